@@ -1,0 +1,1 @@
+"""From embeddings to names, and from named faces to visits."""

@@ -1,0 +1,125 @@
+"""Visits, as one pure function of a bowl's sightings."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from itertools import groupby
+from statistics import fmean
+
+import numpy as np
+
+from bowlsight.vision.geometry import Floats, overlap, unit
+
+GAP = timedelta(seconds=30)
+"""A dog that is not seen for longer than this has left."""
+MOMENT = timedelta(seconds=0.6)
+"""Too short for two dogs to change places."""
+SAME_PLACE = 0.3
+LINK_SHARE = 0.8
+"""Two single faces are less alike than a face and a gallery, so they link at this share of its threshold."""
+NAMED_SHARE = 1 / 3
+"""Of a track's usable faces. One lucky frame among many does not name a stranger."""
+
+
+@dataclass(frozen=True)
+class Look:
+    """A face that passed every gate."""
+
+    box: Floats
+    embedding: Floats
+    release: str
+    threshold: float
+    pet: str | None
+    similarity: float | None
+
+
+@dataclass(frozen=True)
+class Sighting:
+    id: str
+    capture: str
+    at: datetime
+    look: Look | None
+    """None for a rejected face, or a frame with no face: something was at the bowl, but there is no telling who."""
+
+    @property
+    def frame(self) -> tuple[datetime, str]:
+        return self.at, self.capture
+
+
+@dataclass(eq=False)
+class Track:
+    """One dog's stay."""
+
+    sightings: list[Sighting] = field(default_factory=list)
+    _looks: list[Look] = field(default_factory=list)
+    _names: list[Look] = field(default_factory=list)
+    _last_look: datetime | None = None
+    _sums: dict[str, Floats] = field(default_factory=dict)
+    """Of embeddings, by release: those of two releases never meet."""
+
+    @property
+    def pet(self) -> str | None:
+        return self._names[0].pet if self._names and len(self._names) >= NAMED_SHARE * len(self._looks) else None
+
+    @property
+    def confidence(self) -> float | None:
+        """The mean similarity of the frames that named the pet."""
+        return fmean(look.similarity or 0 for look in self._names) if self.pet else None
+
+    @property
+    def end(self) -> datetime:
+        return self.sightings[-1].at
+
+    def add(self, sighting: Sighting) -> None:
+        self.sightings.append(sighting)
+        if look := sighting.look:
+            self._looks.append(look)
+            self._last_look = sighting.at
+            self._sums[look.release] = self._sums.get(look.release, np.zeros(1)) + look.embedding
+            if look.pet:
+                self._names.append(look)
+
+    def affinity(self, look: Look, at: datetime) -> float | None:
+        """How well a face continues this track, or None if it is another dog's."""
+        if self._last_look is None:
+            return 0.0
+        if look.pet and self._names:
+            return 3.0 if look.pet == self._names[0].pet else None
+        likeness = float(unit(self._sums[look.release]) @ look.embedding) if look.release in self._sums else 0.0
+        if at - self._last_look <= MOMENT and overlap(look.box, self._looks[-1].box) >= SAME_PLACE:
+            return 1 + likeness
+        return likeness if likeness >= LINK_SHARE * look.threshold else None
+
+
+def track(sightings: Iterable[Sighting]) -> list[Track]:
+    """Every sighting lands in exactly one track, whatever order they are given in."""
+    tracks: list[Track] = []
+    present: list[Track] = []
+    for (at, _), frame in groupby(sorted(sightings, key=lambda s: (s.frame, s.id)), key=lambda s: s.frame):
+        present = [candidate for candidate in present if at - candidate.end <= GAP]
+        faces = list(frame)
+        continued = _pair(faces, present)
+        for sighting in sorted(faces, key=lambda s: s.look is None):
+            # What cannot be seen is taken for the dog seen last, with its head in the bowl.
+            owner = continued.get(sighting.id) if sighting.look else max(present, key=lambda t: t.end, default=None)
+            if owner is None:
+                owner = Track()
+                tracks.append(owner)
+                present.append(owner)
+            owner.add(sighting)
+    return tracks
+
+
+def _pair(faces: Sequence[Sighting], present: Sequence[Track]) -> dict[str, Track]:
+    """The best pairs first; a track takes at most one face of a frame."""
+    offers = [
+        (affinity, face.id, candidate)
+        for face in faces
+        for candidate in present
+        if face.look and (affinity := candidate.affinity(face.look, face.at)) is not None
+    ]
+    pairs: dict[str, Track] = {}
+    for _, face_id, candidate in sorted(offers, key=lambda offer: -offer[0]):
+        if face_id not in pairs and candidate not in pairs.values():
+            pairs[face_id] = candidate
+    return pairs

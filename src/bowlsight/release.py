@@ -1,0 +1,99 @@
+"""A release: three models, with the template, limits and thresholds that were fitted to them."""
+
+import hashlib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Literal, get_args
+
+from pydantic import BaseModel, ValidationError
+
+from bowlsight.errors import Invalid
+
+Part = Literal["detector", "landmarks", "embedder"]
+PARTS: tuple[Part, ...] = get_args(Part)
+STARTER = Path(__file__).with_name("starter")
+SPEC_FILE = "release.json"
+
+
+class Limits(BaseModel, frozen=True, extra="forbid"):
+    """What the gates let through. docs/pipeline.md says how each quantity is measured."""
+
+    min_contrast: float = 3.0
+    min_sharpness: float = 0.01
+    min_score: float = 0.3
+    min_confident_score: float = 0.5
+    min_eye_confidence: float = 0.2
+    min_eye_distance: float = 10.0
+    max_eye_slope: float | None = None
+    max_cluster_spread: float = 1.0
+    min_eye_separation: float = 0.3
+    max_fill: float = 0.5
+    min_coverage: float = 0.3
+    max_yaw_ratio: float = 4.0
+
+
+class Thresholds(BaseModel, frozen=True, extra="forbid"):
+    similarity: float = 0.5
+    """A face gets no name below this."""
+    margin: float = 0.05
+    """Nor if a second pet comes this close."""
+
+
+class Spec(BaseModel, frozen=True, extra="forbid"):
+    format: Literal[1] = 1
+    template: tuple[tuple[float, float], ...] = ((0.30, 0.38), (0.70, 0.38), (0.50, 0.62))
+    """Where the eyes and the nose belong in the aligned crop, as shares of its side."""
+    limits: Limits = Limits()
+    thresholds: Thresholds = Thresholds()
+
+
+@dataclass(frozen=True)
+class Release:
+    spec: Spec
+    models: Mapping[Part, bytes]
+
+    @classmethod
+    def read(cls, read_file: Callable[[str], bytes]) -> "Release":
+        try:
+            spec = Spec.model_validate_json(read_file(SPEC_FILE))
+        except ValidationError as error:
+            raise Invalid(f"{SPEC_FILE} is not valid: {error}") from None
+        return cls(spec, {part: read_file(f"{part}.onnx") for part in PARTS})
+
+    @classmethod
+    def load(cls, folder: Path = STARTER) -> "Release":
+        try:
+            return cls.read(lambda name: (folder / name).read_bytes())
+        except OSError as error:
+            raise Invalid(f"{folder} is not a release: {error.filename}: {error.strerror}") from None
+
+    def save(self, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, data in self.files().items():
+            (folder / name).write_bytes(data)
+
+    def files(self) -> dict[str, bytes]:
+        spec = self.spec.model_dump_json(indent=2).encode() + b"\n"
+        return {f"{part}.onnx": self.models[part] for part in PARTS} | {SPEC_FILE: spec}
+
+    @cached_property
+    def digest(self) -> str:
+        return digest_of(*self.files().values())
+
+    @cached_property
+    def crop_digest(self) -> str:
+        """Releases that share this cut the same crops."""
+        geometry = self.spec.model_dump_json(exclude={"thresholds"}).encode()
+        return digest_of(self.models["detector"], self.models["landmarks"], geometry)
+
+    def with_model(self, part: Part, onnx: bytes) -> "Release":
+        return replace(self, models={**self.models, part: onnx})
+
+    def with_thresholds(self, thresholds: Thresholds) -> "Release":
+        return replace(self, spec=self.spec.model_copy(update={"thresholds": thresholds}))
+
+
+def digest_of(*contents: bytes) -> str:
+    return hashlib.sha256(b"".join(hashlib.sha256(content).digest() for content in contents)).hexdigest()[:16]

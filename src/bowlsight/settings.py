@@ -1,0 +1,36 @@
+"""Everything that differs between one installation and another."""
+
+from pathlib import Path
+
+from pydantic import Field, PositiveInt, SecretStr, field_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="BOWLSIGHT_", env_ignore_empty=True, frozen=True)
+
+    home: Path = Field(default=Path("~/.bowlsight"), validate_default=True)
+    admin_key: SecretStr | None = None
+    database_url: SecretStr | None = None
+    storage: str | None = None
+    ray_url: str = "http://127.0.0.1:8265"
+    mlflow_url: str = "http://127.0.0.1:5000"
+    batch_workers: PositiveInt = 2
+    schedules: bool = True
+
+    @field_validator("home")
+    @classmethod
+    def _absolute(cls, home: Path) -> Path:
+        return home.expanduser().resolve()
+
+    @property
+    def catalog_url(self) -> str:
+        return self.database_url.get_secret_value() if self.database_url else f"sqlite:///{self.home / 'catalog.db'}"
+
+    @property
+    def storage_location(self) -> str:
+        return self.storage or str(self.home / "objects")
+
+    def make_home(self) -> None:
+        """Private, since it holds photos of people's homes."""
+        self.home.mkdir(mode=0o700, parents=True, exist_ok=True)

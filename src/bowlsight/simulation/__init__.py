@@ -1,0 +1,1 @@
+"""Drawn dogs and a simulated bowl camera, for tests, the demo and augmentation."""

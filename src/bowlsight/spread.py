@@ -1,0 +1,19 @@
+"""How batch work is handed out, so that the same code runs in one process or on Ray Data."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Protocol, TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+class Spread(Protocol):
+    def __call__(self, start: Callable[[], Callable[[Item], Result]], items: Sequence[Item]) -> Iterator[Result]:
+        """Each worker calls `start` once, to load its models, and then what that returns on its items.
+
+        Results come in any order. `start`, the items and the results must pickle.
+        """
+
+
+def in_process(start: Callable[[], Callable[[Item], Result]], items: Sequence[Item]) -> Iterator[Result]:
+    return map(start(), items) if items else iter(())

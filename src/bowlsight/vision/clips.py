@@ -1,0 +1,54 @@
+"""The frames of a capture, whether it is a photo or a clip."""
+
+import io
+from collections.abc import Iterator
+from datetime import timedelta
+
+import av
+import numpy as np
+
+from bowlsight.errors import TooLarge, Unreadable
+from bowlsight.vision.geometry import Image
+from bowlsight.vision.photos import NotAPhoto, decode
+
+MAX_CLIP_BYTES = 256 * 2**20
+MAX_CLIP_SECONDS = 600
+MAX_CLIP_PIXELS = 4096 * 2304
+FRAMES_PER_SECOND = 4
+# Left to itself, FFmpeg also opens playlists, and fetches the addresses in them.
+CONTAINERS = "mov,mp4,matroska,webm,avi"
+
+
+def frames_of(data: bytes) -> Iterator[tuple[timedelta, Image]]:
+    """Each frame with its offset from the start. The content says which kind it is, not the file's name."""
+    try:
+        return iter([(timedelta(0), decode(data))])
+    except NotAPhoto:
+        return _sample_clip(data)
+
+
+def _sample_clip(data: bytes) -> Iterator[tuple[timedelta, Image]]:
+    too_long = TooLarge(f"the clip is longer than {MAX_CLIP_SECONDS} seconds")
+    start, due = None, 0.0
+    try:
+        with av.open(io.BytesIO(data), "r", container_options={"format_whitelist": CONTAINERS}) as container:
+            if not container.streams.video:
+                raise Unreadable("the file has no video")
+            stream = container.streams.video[0]
+            if (container.duration or 0) > MAX_CLIP_SECONDS * av.time_base:
+                raise too_long
+            if stream.width * stream.height > MAX_CLIP_PIXELS:
+                raise TooLarge("the clip's frames are larger than 4K")
+            for frame in container.decode(stream):
+                start = frame.time if start is None else start
+                offset = frame.time - start
+                if offset > MAX_CLIP_SECONDS:
+                    raise too_long
+                if offset >= due:
+                    due = (int(offset * FRAMES_PER_SECOND) + 1) / FRAMES_PER_SECOND
+                    upright = np.rot90(frame.to_ndarray(format="rgb24"), round(frame.rotation / 90))
+                    yield timedelta(seconds=offset), np.ascontiguousarray(upright)
+    except av.FFmpegError as error:
+        raise Unreadable(f"neither a photo nor a whole clip (MP4, MOV, MKV, WebM, AVI): {error.strerror}") from None
+    if start is None:
+        raise Unreadable("the clip has no frames")

@@ -1,0 +1,54 @@
+"""Step 2: every face in the frame, with its eyes and nose."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from bowlsight.vision.geometry import Floats, Image, overlap, rescale
+from bowlsight.vision.runtime import Model
+
+LONG_SIDE, SHORT_SIDE = 352, 224
+STRIDE = 32
+SAME_FACE_OVERLAP = 0.4
+MAX_FACES = 8
+
+
+@dataclass(frozen=True)
+class Detection:
+    score: float
+    box: Floats
+    eyes_and_nose: Floats
+    confidences: Floats
+    """Of the left eye, the right eye and the nose."""
+
+    def scaled(self, factor: float) -> "Detection":
+        return replace(self, box=self.box * factor, eyes_and_nose=self.eyes_and_nose * factor)
+
+
+def detect(model: Model, image: Image, min_score: float) -> list[Detection]:
+    """Surest first, in the pixels of `image`."""
+    scale = min(LONG_SIDE / max(image.shape[:2]), SHORT_SIDE / min(image.shape[:2]))
+    small = rescale(image, scale)
+    padded = np.pad(small, [(0, -small.shape[0] % STRIDE), (0, -small.shape[1] % STRIDE), (0, 0)])
+    return [found.scaled(1 / scale) for found in merge_cells(model(padded), min_score)]
+
+
+def merge_cells(cells: Floats, min_score: float) -> list[Detection]:
+    """Cells that see the same face vote on where it is."""
+    cells = cells[_probability(cells[:, 0]) >= min_score]
+    detections: list[Detection] = []
+    while len(cells) and len(detections) < MAX_FACES:
+        scores = _probability(cells[:, 0])
+        best = cells[scores.argmax()]
+        agree = overlap(best[1:5], cells[:, 1:5]) > SAME_FACE_OVERLAP
+        box, points, confidences = np.split(np.average(cells[agree, 1:], axis=0, weights=scores[agree] ** 2), [4, 10])
+        detections.append(Detection(float(scores.max()), box, points.reshape(3, 2), _probability(confidences)))
+        # A weaker box around the same eyes is the same dog, however little the two overlap.
+        middles = cells[:, 5:11].reshape(-1, 3, 2).mean(axis=1)
+        apart = np.linalg.norm(middles - points.reshape(3, 2).mean(axis=0), axis=1) > 0.25 * min(box[2:] - box[:2])
+        cells = cells[~agree & apart]
+    return detections
+
+
+def _probability(logits: Floats) -> Floats:
+    return (1 + np.tanh(logits / 2)) / 2

@@ -1,0 +1,39 @@
+"""Steps 3, 4a and 6: is this geometry a dog's face, seen well enough to name?"""
+
+import numpy as np
+
+from bowlsight.release import Limits
+from bowlsight.vision import scheme
+from bowlsight.vision.align import CROP_SIZE
+from bowlsight.vision.detect import Detection
+from bowlsight.vision.geometry import Floats
+
+
+def has_eyes(detection: Detection, limits: Limits) -> bool:
+    """A pair that the detector believes in, far enough apart to hold detail, and level if the release asks."""
+    across, down = np.abs(detection.eyes_and_nose[1] - detection.eyes_and_nose[0])
+    return bool(
+        detection.confidences[:2].min() >= limits.min_eye_confidence
+        and np.hypot(across, down) >= limits.min_eye_distance
+        and (limits.max_eye_slope is None or down <= limits.max_eye_slope * across)
+    )
+
+
+def has_structure(landmarks: Floats, limits: Limits) -> bool:
+    """Two eyes and a nose, each compact and all apart, at any rotation."""
+    left, right, nose = scheme.eyes_and_nose(landmarks)
+    muzzle = np.linalg.norm((left + right) / 2 - nose)
+    eyes = np.linalg.norm(left - right)
+    spread = max(_spread(landmarks[group]) for group in (scheme.LEFT_EYE, scheme.RIGHT_EYE, scheme.NOSE))
+    return bool(spread < limits.max_cluster_spread * muzzle and eyes >= limits.min_eye_separation * muzzle)
+
+
+def has_pose(aligned: Floats, limits: Limits) -> bool:
+    """The landmarks span the crop, and neither eye is squeezed by a turn of the head."""
+    coverage = np.ptp(aligned, axis=0).min() / CROP_SIZE
+    narrow, wide = sorted(np.ptp(aligned[eye, 0]) for eye in (scheme.LEFT_EYE, scheme.RIGHT_EYE))
+    return bool(coverage >= limits.min_coverage and wide <= limits.max_yaw_ratio * narrow)
+
+
+def _spread(points: Floats) -> float:
+    return float(np.linalg.norm(points - points.mean(axis=0), axis=1).mean())

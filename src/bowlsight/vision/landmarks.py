@@ -1,0 +1,25 @@
+"""Step 4: the 46 points, found in an upright square around the face box."""
+
+import numpy as np
+
+from bowlsight.vision.geometry import Floats, Image, angle_of, fit_similarity, move_back, similarity, warp
+from bowlsight.vision.runtime import Model
+
+UPRIGHT = np.array([[-1.0, 0.0], [1.0, 0.0], [0.0, 1.5]])
+
+
+def upright_angle(eyes_and_nose: Floats) -> float:
+    """The turn that sets a face upright. The nose steadies it in profile, where the eyes nearly meet."""
+    return angle_of(fit_similarity(eyes_and_nose, UPRIGHT))
+
+
+def framing(box: Floats, angle: float, size: int) -> Floats:
+    """The transform from the photo to the landmark model's input."""
+    side = max(*(box[2:] - box[:2]), 1.0)
+    return similarity((box[:2] + box[2:]) / 2, np.full(2, size / 2), size / side, angle)
+
+
+def find_landmarks(model: Model, image: Image, box: Floats, eyes_and_nose: Floats) -> Floats:
+    size = model.size
+    transform = framing(box, upright_angle(eyes_and_nose), size)
+    return move_back(model(warp(image, transform, size, size)), transform)

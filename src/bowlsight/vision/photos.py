@@ -1,0 +1,95 @@
+"""Photo files: finding, decoding and encoding them."""
+
+import io
+from pathlib import Path
+
+import cv2
+import numpy as np
+import PIL.Image
+import PIL.ImageOps
+import pillow_heif
+
+from bowlsight.errors import Invalid, TooLarge, Unreadable
+from bowlsight.vision.geometry import Image
+
+MAX_PHOTO_BYTES = 32 * 2**20
+MAX_PIXELS = 64_000_000
+FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF", "BMP", "TIFF", "GIF")
+SUFFIXES = {".jpg", ".jpeg", ".jfif", ".png", ".webp", ".avif", ".heic", ".heif", ".bmp", ".tif", ".tiff", ".gif"}
+
+pillow_heif.register_heif_opener()
+
+
+class NotAPhoto(Unreadable):
+    """The bytes do not begin as any photo does."""
+
+
+def decode(data: bytes) -> Image:
+    """The photo as a viewer shows it."""
+    if not data:
+        raise Unreadable("the file is empty")
+    too_many_pixels = TooLarge(f"the photo has more than {MAX_PIXELS // 10**6} megapixels")
+    try:
+        photo = PIL.Image.open(io.BytesIO(data), formats=FORMATS)
+        _check_size(len(data))
+        if photo.width * photo.height > MAX_PIXELS:
+            raise too_many_pixels
+        PIL.ImageOps.exif_transpose(photo, in_place=True)
+        return _rgb(photo)
+    except PIL.UnidentifiedImageError:
+        raise NotAPhoto(f"not a photo: expected one of {', '.join(FORMATS)}") from None
+    except PIL.Image.DecompressionBombError:
+        raise too_many_pixels from None
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
+        raise Unreadable(f"the photo is damaged: {error}") from None
+
+
+def read_photo(path: Path) -> bytes:
+    try:
+        _check_size(path.stat().st_size)
+        return path.read_bytes()
+    except OSError as error:
+        raise Unreadable(error.strerror) from None
+
+
+def encode(image: Image, quality: int = 92) -> bytes:
+    """A JPEG with no metadata."""
+    _, data = cv2.imencode(".jpg", cv2.cvtColor(image, cv2.COLOR_RGB2BGR), [cv2.IMWRITE_JPEG_QUALITY, quality])
+    return data.tobytes()
+
+
+def photos_in(folder: Path) -> list[Path]:
+    """Photos at any depth, without the hidden files that desktops leave around."""
+    return sorted(
+        path
+        for path in folder.rglob("*")
+        if path.suffix.lower() in SUFFIXES and path.is_file() and not is_hidden(path.relative_to(folder))
+    )
+
+
+def albums_in(folder: Path) -> dict[str, list[Path]]:
+    """The photos of each dog, in a folder that has one folder per dog."""
+    if not folder.is_dir():
+        raise Invalid(f"{folder} is not a folder")
+    dogs = sorted(dog for dog in folder.iterdir() if dog.is_dir() and not is_hidden(Path(dog.name)))
+    albums = {dog.name: photos for dog in dogs if (photos := photos_in(dog))}
+    if not albums:
+        raise Invalid(f"{folder} should hold one folder of photos per dog, such as {folder / 'Mabel' / '1.jpg'}")
+    return albums
+
+
+def is_hidden(path: Path) -> bool:
+    return any(part.startswith(".") for part in path.parts)
+
+
+def _check_size(size: int) -> None:
+    if size > MAX_PHOTO_BYTES:
+        raise TooLarge(f"the photo is larger than {MAX_PHOTO_BYTES // 2**20} MiB")
+
+
+def _rgb(photo: PIL.Image.Image) -> Image:
+    if photo.mode.startswith("I;16"):  # Pillow would clip 16-bit grey to white
+        photo = PIL.Image.fromarray((np.asarray(photo) >> 8).astype(np.uint8))
+    if photo.has_transparency_data:
+        photo = PIL.Image.alpha_composite(PIL.Image.new("RGBA", photo.size, "white"), photo.convert("RGBA"))
+    return np.asarray(photo if photo.mode == "RGB" else photo.convert("RGB"))

@@ -1,0 +1,46 @@
+"""The one pipeline behind training crops, enrolment, ingestion and online frames."""
+
+from bowlsight.release import Release
+from bowlsight.vision.align import align, fill
+from bowlsight.vision.detect import Detection, detect
+from bowlsight.vision.embed import embed
+from bowlsight.vision.face import Face, Findings, Stage
+from bowlsight.vision.gates import has_eyes, has_pose, has_structure
+from bowlsight.vision.geometry import Image, move
+from bowlsight.vision.landmarks import find_landmarks
+from bowlsight.vision.quality import is_blank, is_blurred
+from bowlsight.vision.runtime import Model
+
+
+class Pipeline:
+    """Safe to share between threads."""
+
+    def __init__(self, release: Release) -> None:
+        self.release = release
+        self._limits = release.spec.limits
+        self._models = {part: Model(onnx) for part, onnx in release.models.items()}
+
+    def run(self, frame: Image) -> Findings:
+        if is_blank(frame, self._limits):
+            return Findings([], Stage.QUALITY)
+        detections = detect(self._models["detector"], frame, self._limits.min_score)
+        if not detections:
+            return Findings([], Stage.QUALITY if is_blurred(frame, self._limits) else Stage.DETECTION)
+        faces = sorted((self._examine(frame, found) for found in detections), key=lambda face: bool(face.rejected))
+        return Findings(faces, faces[0].rejected)
+
+    def _examine(self, frame: Image, detection: Detection) -> Face:
+        """A face that fails a gate is still measured in full, so that people can see why it failed."""
+        limits = self._limits
+        landmarks = find_landmarks(self._models["landmarks"], frame, detection.box, detection.eyes_and_nose)
+        crop, to_crop = align(frame, landmarks, self.release.spec.template)
+        passed = {
+            Stage.QUALITY: not is_blurred(crop, limits),
+            Stage.DETECTION: detection.score >= limits.min_confident_score,
+            Stage.EYES: has_eyes(detection, limits),
+            Stage.STRUCTURE: has_structure(landmarks, limits),
+            Stage.ALIGNMENT: fill(frame, to_crop) <= limits.max_fill,
+            Stage.POSE: has_pose(move(landmarks, to_crop), limits),
+        }
+        rejected = next((stage for stage in Stage if not passed[stage]), None)
+        return Face(detection, landmarks, crop, to_crop, embed(self._models["embedder"], crop), rejected)

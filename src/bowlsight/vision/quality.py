@@ -1,0 +1,33 @@
+"""Step 1: is there enough light and detail? Both are relative, so that a flat infrared frame stays usable."""
+
+import cv2
+
+from bowlsight.release import Limits
+from bowlsight.vision.geometry import Image
+
+JUDGED_SIDE = 64
+
+
+def is_blank(frame: Image, limits: Limits) -> bool:
+    """Black, burnt out or covered."""
+    step = max(1, max(frame.shape[:2]) // JUDGED_SIDE)
+    return float(_grey(frame[::step, ::step]).std()) < limits.min_contrast
+
+
+def is_blurred(image: Image, limits: Limits) -> bool:
+    return sharpness(image) < limits.min_sharpness
+
+
+def sharpness(image: Image) -> float:
+    """The variance of the Laplacian over the variance of the picture, in its middle half.
+
+    In an aligned crop that is the eyes and the nose.
+    """
+    height, width = image.shape[:2]
+    middle = _grey(image[height // 4 : height - height // 4, width // 4 : width - width // 4])
+    grey = cv2.resize(middle, (JUDGED_SIDE, JUDGED_SIDE), interpolation=cv2.INTER_AREA)
+    return float(cv2.Laplacian(grey, cv2.CV_32F).var() / max(grey.var(), 1.0))
+
+
+def _grey(image: Image) -> Image:
+    return cv2.cvtColor(image, cv2.COLOR_RGB2GRAY)

@@ -1,0 +1,27 @@
+"""Runs an exported model."""
+
+import numpy as np
+import onnxruntime
+
+from bowlsight.vision.geometry import Floats, Image
+
+
+class Model:
+    """Takes uint8 RGB images; normalisation is part of the graph."""
+
+    def __init__(self, onnx: bytes) -> None:
+        options = onnxruntime.SessionOptions()
+        # The models are small, so cores are better spent on separate frames.
+        options.intra_op_num_threads = 1
+        available = onnxruntime.get_available_providers()
+        providers = [name for name in ("CUDAExecutionProvider", "CPUExecutionProvider") if name in available]
+        self._session = onnxruntime.InferenceSession(onnx, options, providers=providers)
+
+    @property
+    def size(self) -> int:
+        """The side of the input, for a model that takes squares."""
+        return int(self._session.get_inputs()[0].shape[1])
+
+    def __call__(self, image: Image) -> Floats:
+        (batch,) = self._session.run(None, {"images": image[np.newaxis]})
+        return np.asarray(batch[0])
