@@ -1,0 +1,39 @@
+"""What every object store does."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Protocol
+
+
+@dataclass(frozen=True)
+class Entry:
+    key: str
+    size: int
+    modified: datetime
+
+
+@dataclass(frozen=True)
+class Stored:
+    data: bytes
+    version: str
+    """Changes whenever the object is overwritten with other bytes."""
+
+
+class Storage(Protocol):
+    def put(self, key: str, data: bytes) -> None:
+        """Write an object whole, or not at all."""
+
+    def get(self, key: str) -> Stored:
+        """Raises NotFound."""
+
+    def exists(self, key: str) -> bool: ...
+
+    def list(self, prefix: str) -> Iterator[Entry]:
+        """Everything under a prefix that ends in a slash, lazily."""
+
+    def move(self, key: str, new_key: str) -> None:
+        """Rename an object without reading it."""
+
+    def delete(self, key: str, version: str) -> None:
+        """Remove an object, unless it has been overwritten since that version was read."""
