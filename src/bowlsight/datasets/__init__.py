@@ -1,0 +1,1 @@
+"""Labelled photos for training and evaluation: reading them, storing them and cropping them. No torch."""

@@ -1,0 +1,73 @@
+"""Freezes what a training run will see, and refuses one that could not finish."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from pydantic import BaseModel
+
+from bowlsight.datasets import store
+from bowlsight.datasets.crops import crop_shard
+from bowlsight.datasets.example import Split
+from bowlsight.errors import Invalid
+from bowlsight.release import Part, Release
+from bowlsight.spread import Spread
+from bowlsight.storage import Storage
+from bowlsight.storage.parquet import to_parquet
+from bowlsight.vision.pipeline import Pipeline
+
+
+@dataclass(frozen=True)
+class Row:
+    shard: str
+    source: str
+    split: Split
+    dog: str | None
+    has_landmarks: bool
+    rejected: str | None
+
+
+class Manifest(BaseModel, frozen=True):
+    key: str
+    """Of the Parquet file that lists every photo, with the reason if it was left out."""
+    shards: list[str]
+    photos: int
+    rejections: dict[str, int]
+
+    def __str__(self) -> str:
+        reasons = ", ".join(f"{reason} {count}" for reason, count in self.rejections.items())
+        return f"{self.photos} photos; left out: {reasons or 'none'}"
+
+
+def freeze(storage: Storage, run: str, part: Part, base: Release, shards: Sequence[str], spread: Spread) -> Manifest:
+    """For the embedder this cuts the crops, with the base release's detector and landmarks."""
+    listed = spread(partial(_start_worker, storage, base if part == "embedder" else None), shards)
+    rows = sorted((row for shard in listed for row in shard), key=lambda row: row.source)
+    _check(part, [row for row in rows if not row.rejected])
+    key = f"training/{run}/manifest.parquet"
+    storage.put(key, to_parquet([vars(row) for row in rows]))
+    rejections = Counter(row.rejected for row in rows if row.rejected)
+    return Manifest(
+        key=key, shards=list(dict.fromkeys(row.shard for row in rows)), photos=len(rows), rejections=rejections
+    )
+
+
+def _start_worker(storage: Storage, cropper: Release | None) -> Callable[[str], list[Row]]:
+    pipeline = cropper and Pipeline(cropper)
+
+    def rows(shard: str) -> list[Row]:
+        key = crop_shard(storage, pipeline, shard) if pipeline else shard
+        return [Row(key, e.source, e.split, e.dog, bool(e.landmarks), e.rejected) for e in store.load(storage, [key])]
+
+    return rows
+
+
+def _check(part: Part, usable: Sequence[Row]) -> None:
+    for split in ("train", "val"):
+        rows = [row for row in usable if row.split == split]
+        albums = Counter(row.dog for row in rows if row.dog)
+        if part == "embedder" and sum(photos >= 2 for photos in albums.values()) < 2:
+            raise Invalid(f"the embedder needs two or more dogs, with two usable photos each, in the {split} split")
+        if part != "embedder" and not any(row.has_landmarks for row in rows):
+            raise Invalid(f"the {part} model needs photos with landmarks in the {split} split: add a dogflw data set")

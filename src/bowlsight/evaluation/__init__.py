@@ -1,0 +1,1 @@
+"""How well a release names dogs that it has not seen."""

@@ -1,0 +1,99 @@
+"""Trains the embedder on aligned crops: ArcFace, and distillation if there is a teacher."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from numpy.random import Generator, default_rng
+from torch import Tensor, nn
+from torch.nn import functional
+
+from bowlsight.datasets.example import Example, in_split
+from bowlsight.evaluation.pairs import pair_figures
+from bowlsight.simulation.backdrops import against, backdrop_from
+from bowlsight.simulation.camera import NO_POINTS, any_conditions, at_night
+from bowlsight.training.augment import crop_tightly, maybe_mirrored, occlude
+from bowlsight.training.networks import Embedder
+from bowlsight.training.recipes import EmbedderRecipe
+from bowlsight.training.task import Batch, Figures, Sample, Task
+from bowlsight.vision.geometry import Floats, Image, rescale, similarity, unit, warp
+
+UNLABELLED = -1
+PHOTOS_PER_CENTRE = 3
+MAX_VAL_PHOTOS = 2000
+"""Validation compares all pairs."""
+
+
+class EmbedderTask(Task):
+    recipe: EmbedderRecipe
+
+    def __init__(
+        self, name: str, recipe: EmbedderRecipe, crops: Sequence[Example], teacher: "EmbedderTask | None" = None
+    ) -> None:
+        super().__init__()
+        self.name, self.recipe, self.network = name, recipe, Embedder(recipe)
+        self._train = [crop for crop in in_split(crops, "train") if crop.dog or teacher]
+        self._val = [crop for crop in in_split(crops, "val") if crop.dog][:MAX_VAL_PHOTOS]
+        numbers = {dog: number for number, dog in enumerate(sorted({crop.dog for crop in self._train if crop.dog}))}
+        self._labels = np.array([numbers[crop.dog] if crop.dog else UNLABELLED for crop in self._train])
+        self._lessons = teacher.embed(self._train) if teacher else None
+        self.centres = nn.Parameter(torch.zeros(len(numbers), recipe.dimensions))
+        self.samples_per_epoch = len(self._train)
+
+    def embed(self, crops: Sequence[Example]) -> Floats:
+        return self.predict(self._input(crop) for crop in crops)
+
+    def prepare(self) -> None:
+        """ArcFace from random centres would undo what the backbone, or the teacher, already knows."""
+        dogs = range(len(self.centres))
+        chosen = np.concatenate([np.flatnonzero(self._labels == dog)[:PHOTOS_PER_CENTRE] for dog in dogs])
+        if self._lessons is not None:
+            embeddings = self._lessons[chosen]
+        else:
+            embeddings = self.eval().embed([self._train[index] for index in chosen])
+        centres = np.zeros(self.centres.shape, np.float32)
+        np.add.at(centres, self._labels[chosen], embeddings - embeddings.mean(axis=0))
+        self.centres.data.copy_(torch.from_numpy(unit(centres)))
+
+    def sample(self, index: int, rng: Generator) -> Sample:
+        (crop, landmarks), size = maybe_mirrored(self._train[index], rng), self.recipe.size
+        if rng.random() < 0.25:  # many dogs were photographed against one background, which would give them away
+            elsewhere = self._train[rng.integers(len(self._train))].image()
+            crop = against(backdrop_from(elsewhere, rng), crop, landmarks)
+        centre, scale = len(crop) * rng.normal(0.5, 0.025, 2), size / len(crop) * math.exp(rng.normal(0.02, 0.07))
+        image = warp(crop, similarity(centre, np.full(2, size / 2), scale, rng.normal(0, 0.08)), size, size)
+        image, _ = any_conditions(crop_tightly(image, rng, chance=0.15), NO_POINTS, rng)
+        sample = {"image": occlude(image, rng, chance=0.2), "dog": self._labels[index]}
+        return sample if self._lessons is None else sample | {"lesson": self._lessons[index]}
+
+    def forward(self, batch: Batch) -> Tensor:
+        embeddings, labelled = self.network(batch["image"]), batch["dog"] != UNLABELLED
+        with torch.autocast(embeddings.device.type, enabled=False):
+            loss = self.recipe.arcface_weight * self._arcface(embeddings[labelled], batch["dog"][labelled])
+            if "lesson" in batch:
+                loss = loss + (1 - functional.cosine_similarity(embeddings, batch["lesson"])).mean()
+            return loss
+
+    def validate(self) -> Figures:
+        """On unseen dogs. `error` is the mean of the equal error rates by day and by simulated night."""
+        rng, dogs, day = default_rng(0), [crop.dog for crop in self._val], self.embed(self._val)
+        night = self.predict(at_night(self._input(crop), rng) for crop in self._val)
+        (day_rank1, day_eer), (night_rank1, night_eer) = pair_figures(day, day, dogs), pair_figures(night, day, dogs)
+        figures = {"day_rank1": day_rank1, "day_eer": day_eer, "night_rank1": night_rank1, "night_eer": night_eer}
+        return {"error": (day_eer + night_eer) / 2, **figures}
+
+    def pictures(self) -> list[Image]:
+        rng = default_rng(0)
+        return [self.sample(index, rng)["image"] for index in rng.integers(len(self._train), size=16)]
+
+    def _arcface(self, embeddings: Tensor, dogs: Tensor) -> Tensor:
+        cosines = embeddings @ functional.normalize(self.centres).T
+        angles = cosines.gather(1, dogs[:, None]).clamp(-0.9999, 0.9999).acos()
+        widened = (angles + self.recipe.arcface_margin).clamp(max=math.pi).cos()
+        logits = self.recipe.arcface_scale * cosines.scatter(1, dogs[:, None], widened)
+        return functional.cross_entropy(logits, dogs, reduction="sum") / max(len(dogs), 1)
+
+    def _input(self, crop: Example) -> Image:
+        image = crop.image()
+        return rescale(image, self.recipe.size / len(image))

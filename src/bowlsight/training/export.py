@@ -1,0 +1,70 @@
+"""Export to ONNX, checked against torch."""
+
+import copy
+import logging
+import warnings
+from collections.abc import Sequence
+
+import numpy as np
+import onnx
+import torch
+from onnx import helper, numpy_helper
+from torch.export import Dim
+
+from bowlsight.errors import BowlsightError
+from bowlsight.training.networks import Network
+from bowlsight.vision.detect import STRIDE
+from bowlsight.vision.geometry import Image
+from bowlsight.vision.runtime import Model
+
+TOLERANCE = 0.02
+"""Of the output's own spread. Rounding the weights to 16 bits accounts for a small part of it."""
+
+
+def export(network: Network, samples: Sequence[Image]) -> bytes:
+    network = copy.deepcopy(network).to("cpu", memory_format=torch.contiguous_format).eval()  # type: ignore[call-overload]
+    shape = {0: Dim.DYNAMIC}
+    if network.takes_any_size:
+        shape |= {1: Dim.DYNAMIC, 2: Dim.DYNAMIC}
+        samples = [*samples, np.pad(samples[0], [(0, STRIDE), (0, 3 * STRIDE), (0, 0)])]
+    logging.getLogger("torch.onnx").setLevel(logging.ERROR)
+    with warnings.catch_warnings(action="ignore"):
+        example = torch.from_numpy(np.stack([samples[-1]] * 2))
+        program = torch.onnx.export(network, (example,), input_names=["images"], dynamic_shapes=(shape,), verbose=False)
+    assert program is not None
+    model = program.model_proto
+    _strip_origins(model)
+    _store_weights_as_float16(model)
+    exported: bytes = model.SerializeToString()
+    check(network, exported, samples)
+    return exported
+
+
+@torch.no_grad()
+def check(network: Network, exported: bytes, samples: Sequence[Image]) -> None:
+    model = Model(exported)
+    for image in samples:
+        expected = network(torch.tensor(image)[None])[0].numpy()
+        difference = np.sqrt(np.mean((model(image) - expected) ** 2)) / expected.std()
+        if not difference <= TOLERANCE:
+            raise BowlsightError(f"the ONNX export differs from torch by {difference:.1%}; {TOLERANCE:.0%} is allowed")
+
+
+def _strip_origins(model: onnx.ModelProto) -> None:
+    """The exporter records a stack trace for each node, with the paths of the machine that trained it."""
+    graph = model.graph
+    for holder in (graph, *graph.node, *graph.input, *graph.output, *graph.value_info, *graph.initializer):
+        holder.ClearField("metadata_props")
+
+
+def _store_weights_as_float16(model: onnx.ModelProto) -> None:
+    """Halves the file. The runtime folds the casts when it loads the model, and computes in float32."""
+    casts = []
+    for weights in model.graph.initializer:
+        values, name = numpy_helper.to_array(weights), weights.name
+        if values.dtype == np.float32 and values.size >= 4096 and np.abs(values).max() < np.finfo(np.float16).max:
+            weights.CopyFrom(numpy_helper.from_array(values.astype(np.float16), f"{name}.half"))
+            casts.append(helper.make_node("Cast", [weights.name], [name], to=onnx.TensorProto.FLOAT))
+    nodes = [*casts, *model.graph.node]
+    model.graph.ClearField("node")
+    model.graph.node.extend(nodes)

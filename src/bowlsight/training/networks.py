@@ -1,0 +1,118 @@
+"""The three networks. Each takes uint8 RGB images, channels last, exactly as its export does."""
+
+from typing import Any
+
+import timm
+import torch
+from timm.data import resolve_model_data_config
+from torch import Tensor, nn
+from torch.nn import functional
+
+from bowlsight.training.recipes import EmbedderRecipe, Recipe
+from bowlsight.vision import scheme
+
+
+class Network(nn.Module):
+    mean: Tensor
+    deviation: Tensor
+    takes_any_size = False
+
+    def __init__(self, recipe: Recipe, **options: Any) -> None:
+        super().__init__()
+        self.size = recipe.size
+        self.backbone: Any = timm.create_model(recipe.backbone, pretrained=recipe.pretrained, **options)
+        config = resolve_model_data_config(self.backbone)
+        self.register_buffer("mean", 255 * torch.tensor(config["mean"]))
+        self.register_buffer("deviation", 255 * torch.tensor(config["std"]))
+
+    def features(self, images: Tensor) -> Any:
+        return self.backbone(((images.float() - self.mean) / self.deviation).permute(0, 3, 1, 2))
+
+
+class PyramidNetwork(Network):
+    """Merges the backbone's coarsest levels, top down, into one map."""
+
+    def __init__(self, recipe: Recipe, levels: int, width: int, outputs: int) -> None:
+        super().__init__(recipe, features_only=True, out_indices=tuple(range(-levels, 0)))
+        self.stride: int = self.backbone.feature_info.reduction()[0]
+        self.laterals = nn.ModuleList(_pointwise(channels, width) for channels in self.backbone.feature_info.channels())
+        self.mixers = nn.ModuleList(_separable(width) for _ in range(levels))
+        self.head = nn.Sequential(_separable(width))
+        self.output = nn.Conv2d(width, outputs, 1)
+        nn.init.normal_(self.output.weight, std=0.01)
+
+    def maps(self, images: Tensor) -> Tensor:
+        merged = None
+        for level, lateral, mixer in reversed(
+            list(zip(self.features(images), self.laterals, self.mixers, strict=True))
+        ):
+            coarser = 0 if merged is None else functional.interpolate(merged, scale_factor=2)
+            merged = mixer(lateral(level) + coarser)
+        features = self.head(merged)
+        with torch.autocast(images.device.type, enabled=False):  # bfloat16 is too coarse for coordinates
+            return self.output(features.float())
+
+    def cell_centres(self, maps: Tensor) -> Tensor:
+        rows, columns = (torch.arange(side, device=maps.device, dtype=torch.float32) for side in maps.shape[2:])
+        y, x = torch.meshgrid(rows, columns, indexing="ij")
+        return (torch.stack([x, y], dim=-1).flatten(0, 1) + 0.5) * self.stride
+
+
+class Detector(PyramidNetwork):
+    """One row per cell: score logit, box (4), eyes and nose (6), and their confidence logits (3)."""
+
+    takes_any_size = True
+    TYPICAL_FACE = 80.0
+
+    def __init__(self, recipe: Recipe) -> None:
+        super().__init__(recipe, levels=2, width=96, outputs=14)
+
+    def forward(self, images: Tensor) -> Tensor:
+        maps = self.maps(images)
+        score, log_sides, offsets, confidences = maps.flatten(2).transpose(1, 2).split([1, 2, 8, 3], dim=-1)
+        sides = self.TYPICAL_FACE * log_sides.clamp(-3, 3).exp()
+        reach = sides.detach().mean(dim=-1, keepdim=True) / 4
+        centre, points = (self.cell_centres(maps).repeat(1, 4) + offsets * reach).split([2, 6], dim=-1)
+        # Most cells hold no face, so scores start low.
+        return torch.cat([score - 4, centre - sides / 2, centre + sides / 2, points, confidences], dim=-1)
+
+
+class Landmarker(PyramidNetwork):
+    """A heat map for each point, read out as its centre of mass."""
+
+    def __init__(self, recipe: Recipe) -> None:
+        super().__init__(recipe, levels=3, width=96, outputs=scheme.POINTS)
+
+    def heat(self, images: Tensor) -> tuple[Tensor, Tensor]:
+        """Each point's logits over the cells, and the cells' centres."""
+        maps = self.maps(images)
+        return maps.flatten(2), self.cell_centres(maps)
+
+    def forward(self, images: Tensor) -> Tensor:
+        return centre_of_mass(*self.heat(images))
+
+
+class Embedder(Network):
+    def __init__(self, recipe: EmbedderRecipe) -> None:
+        config = timm.get_pretrained_cfg(recipe.backbone)
+        sized = {"img_size": recipe.size} if config and config.fixed_input_size else {}
+        super().__init__(recipe, num_classes=0, **sized)
+        self.projection = nn.Linear(self.backbone.head_hidden_size, recipe.dimensions, bias=False)
+        nn.init.orthogonal_(self.projection.weight)  # keeps the distances that the backbone already knows
+        self.norm = nn.BatchNorm1d(recipe.dimensions)
+
+    def forward(self, images: Tensor) -> Tensor:
+        return functional.normalize(self.norm(self.projection(self.features(images)).float()))
+
+
+def centre_of_mass(logits: Tensor, cells: Tensor) -> Tensor:
+    with torch.autocast(logits.device.type, enabled=False):
+        return logits.softmax(dim=-1) @ cells
+
+
+def _pointwise(inputs: int, outputs: int) -> nn.Module:
+    return nn.Sequential(nn.Conv2d(inputs, outputs, 1, bias=False), nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
+
+
+def _separable(width: int) -> nn.Module:
+    return nn.Sequential(nn.Conv2d(width, width, 3, padding=1, groups=width, bias=False), _pointwise(width, width))

@@ -1,0 +1,69 @@
+"""How each part of a release is trained, as data."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from bowlsight.errors import NotFound
+from bowlsight.release import Part
+
+
+@dataclass(frozen=True)
+class Recipe:
+    backbone: str
+    """Any timm model."""
+    size: int
+    epochs: int
+    learning_rate: float
+    batch: int = 32
+    """For each worker."""
+    pretrained: bool = True
+    weight_decay: float = 0.02
+    layer_decay: float | None = None
+    """Each earlier layer of the backbone learns this much slower, and the slowest are frozen."""
+    precision: Literal["auto", "bfloat16", "float32"] = "auto"
+    """`auto` is bfloat16 on CUDA and float32 on a CPU, where small convolutions gain nothing from it."""
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class EmbedderRecipe(Recipe):
+    dimensions: int = 384
+    arcface_scale: float = 32.0
+    arcface_margin: float = 0.3
+    """Radians."""
+    arcface_weight: float = 1.0
+    teacher: "EmbedderRecipe | None" = None
+    """Trained first. The student learns to give the teacher's embedding, on unlabelled faces too."""
+
+
+TEACHER = EmbedderRecipe(
+    "vit_small_patch14_dinov2.lvd142m", size=140, epochs=6, learning_rate=6e-5,
+    batch=48, weight_decay=0.05, layer_decay=0.8, precision="bfloat16",
+)  # fmt: skip
+
+# A `tiny` recipe downloads nothing and ends in seconds. It exercises the machinery and learns next to nothing.
+TINY = Recipe("mobilenetv3_small_050", size=64, epochs=2, learning_rate=2e-3, batch=16, pretrained=False)
+
+RECIPES: dict[Part, dict[str, Recipe]] = {
+    "detector": {
+        "default": Recipe("mobilenetv4_conv_small.e2400_r224_in1k", size=224, epochs=26, learning_rate=1e-3),
+        "tiny": TINY,
+    },
+    "landmarks": {
+        "default": Recipe("mobilenetv3_large_100.ra_in1k", size=160, epochs=24, learning_rate=2e-3),
+        "tiny": TINY,
+    },
+    "embedder": {
+        "default": EmbedderRecipe(
+            "mobilenetv3_large_100.ra_in1k", size=160, epochs=17, learning_rate=1.5e-3,
+            batch=48, arcface_weight=0.002, teacher=TEACHER,
+        ),
+        "tiny": EmbedderRecipe(**vars(TINY), dimensions=64),
+    },
+}  # fmt: skip
+
+
+def find_recipe(part: Part, name: str, epochs: int | None = None, backbone: str | None = None) -> Recipe:
+    if not (recipe := RECIPES[part].get(name)):
+        raise NotFound(f"there is no {part} recipe {name!r}; choose from {', '.join(RECIPES[part])}")
+    return replace(recipe, epochs=epochs or recipe.epochs, backbone=backbone or recipe.backbone)

@@ -1,0 +1,63 @@
+"""What the loop needs from each part that it trains."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.random import Generator
+from torch import Tensor, nn
+
+from bowlsight.training.networks import Network
+from bowlsight.training.recipes import Recipe
+from bowlsight.vision.geometry import Floats, Image
+
+Sample = dict[str, Any]
+Batch = dict[str, Tensor]
+Figures = dict[str, float]
+
+
+class Task(nn.Module, ABC):
+    """A network with its data, its loss and its yardstick."""
+
+    name: str
+    recipe: Recipe
+    network: Network
+    samples_per_epoch: int
+
+    def prepare(self) -> None:
+        """Called once before the first epoch, on the training device, and not on a resume."""
+
+    @abstractmethod
+    def sample(self, index: int, rng: Generator) -> Sample:
+        """One augmented training sample."""
+
+    @abstractmethod
+    def forward(self, batch: Batch) -> Tensor:
+        """The loss."""
+
+    @abstractmethod
+    def validate(self) -> Figures:
+        """Figures on the `val` split. The checkpoint with the lowest `error` is kept."""
+
+    @abstractmethod
+    def pictures(self) -> list[Image]:
+        """Samples for a person to look at, all of one size."""
+
+    def predict(self, images: Iterable[Image]) -> Floats:
+        return np.concatenate([output.float().cpu().numpy() for output in self._outputs(iter(images))])
+
+    @torch.no_grad()
+    def _outputs(self, images: Iterator[Image]) -> Iterator[Tensor]:
+        device = next(self.parameters()).device
+        while batch := list(islice(images, self.recipe.batch)):
+            with self.autocast(device):
+                output = self.network(torch.from_numpy(np.stack(batch)).to(device))
+            yield output
+
+    def autocast(self, device: torch.device) -> torch.autocast:
+        precision = self.recipe.precision
+        mixed = precision == "bfloat16" or (precision == "auto" and device.type == "cuda")
+        return torch.autocast(device.type, torch.bfloat16, enabled=mixed)

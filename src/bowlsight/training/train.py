@@ -1,0 +1,51 @@
+"""From examples and a recipe to an exported model."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+from numpy.random import default_rng
+
+from bowlsight.datasets.example import Example
+from bowlsight.release import Part
+from bowlsight.training.detector import DetectorTask
+from bowlsight.training.embedder import EmbedderTask
+from bowlsight.training.export import export
+from bowlsight.training.landmarks import LandmarkTask
+from bowlsight.training.loop import OnEpoch, fit
+from bowlsight.training.recipes import EmbedderRecipe, Recipe
+from bowlsight.training.task import Task
+
+
+def train(
+    part: Part,
+    recipe: Recipe,
+    examples: Sequence[Example],
+    checkpoints: Path,
+    device: torch.device | None = None,
+    on_epoch: OnEpoch = lambda _: None,
+) -> Task:
+    """The embedder takes aligned crops; the other parts take whole photos."""
+    device = device or torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+    def fitted(task: Task) -> None:
+        fit(task, checkpoints / f"{task.name}.pt", device, on_epoch)
+
+    def embedder(name: str, recipe: EmbedderRecipe) -> EmbedderTask:
+        teacher = embedder(f"{name}-teacher", recipe.teacher) if recipe.teacher else None
+        torch.manual_seed(recipe.seed)
+        fitted(task := EmbedderTask(name, recipe, examples, teacher))
+        return task
+
+    if isinstance(recipe, EmbedderRecipe):
+        return embedder(part, recipe)
+    torch.manual_seed(recipe.seed)
+    fitted(task := DetectorTask(recipe, examples) if part == "detector" else LandmarkTask(recipe, examples))
+    return task
+
+
+def to_onnx(task: Task) -> bytes:
+    rng = default_rng(0)
+    return export(
+        task.network, [task.sample(index, rng)["image"] for index in rng.integers(task.samples_per_epoch, size=8)]
+    )
