@@ -13,7 +13,7 @@ from bowlsight.vision.geometry import Floats, overlap, unit
 GAP = timedelta(seconds=30)
 """A dog that is not seen for longer than this has left."""
 MOMENT = timedelta(seconds=0.6)
-"""Too short for two dogs to change places."""
+"""In a clip, too short for two dogs to change places."""
 SAME_PLACE = 0.3
 LINK_SHARE = 0.8
 """Two single faces are less alike than a face and a gallery, so they link at this share of its threshold."""
@@ -53,7 +53,7 @@ class Track:
     sightings: list[Sighting] = field(default_factory=list)
     _looks: list[Look] = field(default_factory=list)
     _names: list[Look] = field(default_factory=list)
-    _last_look: datetime | None = None
+    _last_seen: Sighting | None = None
     _sums: dict[str, Floats] = field(default_factory=dict)
     """Of embeddings, by release: those of two releases never meet."""
 
@@ -74,19 +74,20 @@ class Track:
         self.sightings.append(sighting)
         if look := sighting.look:
             self._looks.append(look)
-            self._last_look = sighting.at
+            self._last_seen = sighting
             self._sums[look.release] = self._sums.get(look.release, np.zeros(1)) + look.embedding
             if look.pet:
                 self._names.append(look)
 
-    def affinity(self, look: Look, at: datetime) -> float | None:
+    def affinity(self, look: Look, sighting: Sighting) -> float | None:
         """How well a face continues this track, or None if it is another dog's."""
-        if self._last_look is None:
+        if (last := self._last_seen) is None:
             return 0.0
         if look.pet and self._names:
             return 3.0 if look.pet == self._names[0].pet else None
         likeness = float(unit(self._sums[look.release]) @ look.embedding) if look.release in self._sums else 0.0
-        if at - self._last_look <= MOMENT and overlap(look.box, self._looks[-1].box) >= SAME_PLACE:
+        just_now = sighting.capture == last.capture and sighting.at - last.at <= MOMENT
+        if just_now and overlap(look.box, self._looks[-1].box) >= SAME_PLACE:
             return 1 + likeness
         return likeness if likeness >= LINK_SHARE * look.threshold else None
 
@@ -116,7 +117,7 @@ def _pair(faces: Sequence[Sighting], present: Sequence[Track]) -> dict[str, Trac
         (affinity, face.id, candidate)
         for face in faces
         for candidate in present
-        if face.look and (affinity := candidate.affinity(face.look, face.at)) is not None
+        if face.look and (affinity := candidate.affinity(face.look, face)) is not None
     ]
     pairs: dict[str, Track] = {}
     for _, face_id, candidate in sorted(offers, key=lambda offer: -offer[0]):

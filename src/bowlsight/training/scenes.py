@@ -76,4 +76,4 @@ def _roll(rng: Generator) -> float:
 
 
 def _one_of(examples: Sequence[Example], rng: Generator) -> Example:
-    return examples[rng.integers(len(examples))]
+    return examples[int(rng.integers(len(examples)))]

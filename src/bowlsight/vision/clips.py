@@ -32,9 +32,8 @@ def _sample_clip(data: bytes) -> Iterator[tuple[timedelta, Image]]:
     start, due = None, 0.0
     try:
         with av.open(io.BytesIO(data), "r", container_options={"format_whitelist": CONTAINERS}) as container:
-            if not container.streams.video:
-                raise Unreadable("the file has no video")
-            stream = container.streams.video[0]
+            if not (stream := next((video for video in container.streams.video if video.codec_context), None)):
+                raise Unreadable("the file has no video that can be decoded")
             if (container.duration or 0) > MAX_CLIP_SECONDS * av.time_base:
                 raise too_long
             if stream.width * stream.height > MAX_CLIP_PIXELS:

@@ -10,6 +10,7 @@ from bowlsight.vision.runtime import Model
 LONG_SIDE, SHORT_SIDE = 352, 224
 STRIDE = 32
 SAME_FACE_OVERLAP = 0.4
+SAME_FACE_REACH = 0.45
 MAX_FACES = 8
 
 
@@ -45,7 +46,9 @@ def merge_cells(cells: Floats, min_score: float) -> list[Detection]:
         detections.append(Detection(float(scores.max()), box, points.reshape(3, 2), _probability(confidences)))
         # A weaker box around the same eyes is the same dog, however little the two overlap.
         middles = cells[:, 5:11].reshape(-1, 3, 2).mean(axis=1)
-        apart = np.linalg.norm(middles - points.reshape(3, 2).mean(axis=0), axis=1) > 0.25 * min(box[2:] - box[:2])
+        apart = np.linalg.norm(middles - points.reshape(3, 2).mean(axis=0), axis=1) > SAME_FACE_REACH * min(
+            box[2:] - box[:2]
+        )
         cells = cells[~agree & apart]
     return detections
 

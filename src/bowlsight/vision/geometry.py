@@ -45,9 +45,9 @@ def corners(width: float, height: float) -> Floats:
 def warp(image: Image, transform: Floats, width: int, height: int) -> Image:
     """Resample, with black outside the image. Halving first keeps fur from aliasing in a strong reduction."""
     footprint = move_back(corners(width, height), transform)
-    last = np.array(image.shape[1::-1]) - 1
-    left, top = np.clip(footprint.min(axis=0) - 2, 0, last).astype(int)
-    right, bottom = np.clip(footprint.max(axis=0) + 2, 0, last).astype(int)
+    last, margin = np.array(image.shape[1::-1]) - 1, 2 + 2 / np.hypot(*transform[0, :2])
+    left, top = np.clip(footprint.min(axis=0) - margin, 0, last).astype(int)
+    right, bottom = np.clip(footprint.max(axis=0) + margin, 0, last).astype(int)
     region = image[top : bottom + 1, left : right + 1]
     linear, shift = transform[:, :2], move(np.array([left, top]), transform)
     while np.hypot(*linear[0]) < 0.6 and min(region.shape[:2]) > 1:

@@ -1,7 +1,7 @@
 """Photo files: finding, decoding and encoding them."""
 
 import io
-from pathlib import Path
+from pathlib import Path, PurePath
 
 import cv2
 import numpy as np
@@ -78,7 +78,7 @@ def albums_in(folder: Path) -> dict[str, list[Path]]:
     return albums
 
 
-def is_hidden(path: Path) -> bool:
+def is_hidden(path: PurePath) -> bool:
     return any(part.startswith(".") for part in path.parts)
 
 

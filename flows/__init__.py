@@ -1,0 +1,1 @@
+"""Prefect: when things happen. `python -m flows` registers the deployments and runs them."""

@@ -1,0 +1,1 @@
+"""The HTTP API on Ray Serve. `python -m serving PORT` deploys it."""

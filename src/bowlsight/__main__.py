@@ -1,0 +1,3 @@
+from bowlsight.cli import main
+
+main()

@@ -1,0 +1,126 @@
+"""`inspect` and `identify`: the pipeline on photos, with no server."""
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, count
+from pathlib import Path
+from typing import Annotated, Any
+
+import PIL.Image
+import typer
+
+from bowlsight.errors import Invalid
+from bowlsight.identity.enrolment import enrolment_face
+from bowlsight.identity.gallery import Gallery
+from bowlsight.release import STARTER, Release
+from bowlsight.vision.face import Findings
+from bowlsight.vision.geometry import Floats, Image
+from bowlsight.vision.overlay import overlay
+from bowlsight.vision.photos import albums_in, decode, photos_in, read_photo
+from bowlsight.vision.pipeline import Pipeline
+
+Paths = Annotated[list[str], typer.Argument(metavar="PATH...", help="Photos, or folders of them.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one line of JSON per photo.")]
+ReleaseFolder = Annotated[Path, typer.Option(help="A release's folder.", show_default="the starter release")]
+Fields = dict[str, Any]
+
+
+def inspect(
+    paths: Paths,
+    as_json: AsJson = False,
+    draw: Annotated[Path | None, typer.Option(help="Save an overlay of each photo in this folder.")] = None,
+    release: ReleaseFolder = STARTER,
+) -> None:
+    """Find every face in each photo, with its landmarks, its embedding and any stage that rejects it."""
+
+    def describe(path: Path, image: Image, findings: Findings) -> list[Fields]:
+        if draw:
+            _save_overlay(draw, path.stem, overlay(image, findings))
+        return [{"landmarks": _listed(f.landmarks, 2), "embedding": _listed(f.embedding, 5)} for f in findings.faces]
+
+    _report(Pipeline(Release.load(release)), paths, describe, as_json)
+
+
+def identify(
+    paths: Paths,
+    gallery: Annotated[Path, typer.Option(help="A folder with one folder of photos per dog.")],
+    as_json: AsJson = False,
+    threshold: Annotated[float | None, typer.Option(min=-1, max=1, help="In place of the release's.")] = None,
+    release: ReleaseFolder = STARTER,
+) -> None:
+    """Name the dogs in each photo."""
+    pipeline = Pipeline(Release.load(release))
+    pets = Gallery.of({dog: list(_enrol(pipeline, album)) for dog, album in albums_in(gallery).items()})
+    if pets.unseen:
+        _warn(f"no dog will be named, since there is no usable photo of {', '.join(pets.unseen)} to tell it from")
+    thresholds = pipeline.release.spec.thresholds
+    if threshold is not None:
+        thresholds = thresholds.model_copy(update={"similarity": threshold})
+    _report(pipeline, paths, lambda _path, _image, found: list(map(vars, pets.name(found.faces, thresholds))), as_json)
+
+
+def _enrol(pipeline: Pipeline, album: Sequence[Path]) -> Iterator[Floats]:
+    for path in album:
+        try:
+            yield enrolment_face(pipeline.run(decode(read_photo(path)))).embedding
+        except Invalid as reason:
+            _warn(f"{path} is left out of the gallery: {reason}")
+
+
+def _report(
+    pipeline: Pipeline, paths: Sequence[str], describe: Callable[[Path, Image, Findings], list[Fields]], as_json: bool
+) -> None:
+    failed = False
+    for path in _expanded(paths):
+        result: Fields = {"path": path}
+        try:
+            findings = pipeline.run(image := decode(read_photo(Path(path))))
+        except Invalid as error:
+            result["error"], failed = str(error), True
+        else:
+            details = describe(Path(path), image, findings)
+            faces = [face.summary() | detail for face, detail in zip(findings.faces, details, strict=True)]
+            result |= {"rejected": findings.rejected, "faces": faces}
+        typer.echo(json.dumps(result) if as_json else f"{typer.format_filename(path)}: {_in_words(result)}")
+    raise typer.Exit(failed)
+
+
+def _expanded(paths: Sequence[str]) -> Iterator[str]:
+    """A folder with no photos stands for itself, and so gets an error."""
+    for path in paths:
+        yield from (list(map(str, photos_in(Path(path)))) if Path(path).is_dir() else []) or [path]
+
+
+def _in_words(result: Fields) -> str:
+    if "error" in result:
+        return f"error: {result['error']}"
+    return "; ".join(map(_face_in_words, result["faces"])) or f"no face (rejected at {result['rejected']})"
+
+
+def _face_in_words(face: Fields) -> str:
+    where = f"at {[round(edge) for edge in face['box']]}"
+    if face["rejected"]:
+        return f"a face {where} (rejected at {face['rejected']})"
+    if face.get("similarity") is None:
+        return f"a face {where} (score {face['score']:.2f})"
+    return f"{face['pet'] or 'unknown'} {where} (similarity {face['similarity']:.2f})"
+
+
+def _save_overlay(folder: Path, stem: str, picture: Image) -> None:
+    """Never over another file: it may be the photo itself, or the overlay of a namesake."""
+    names = chain([f"{stem}.png"], (f"{stem}-{number}.png" for number in count(2)))
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        PIL.Image.fromarray(picture).save(
+            next(folder / n for n in names if not (folder / n).exists()), compress_level=1
+        )
+    except OSError as error:
+        raise Invalid(f"cannot draw into {folder}: {error.strerror}") from None
+
+
+def _listed(values: Floats, digits: int) -> Any:
+    return values.astype(float).round(digits).tolist()
+
+
+def _warn(text: str) -> None:
+    typer.echo(f"bowlsight: {text}", err=True)

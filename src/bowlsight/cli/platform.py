@@ -1,0 +1,80 @@
+"""`up`, `run` and `demo`: the embedded platform."""
+
+import json
+import signal
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+from bowlsight.errors import Invalid
+
+
+def up(port: Annotated[int, typer.Option(min=0, max=65535, help="The API's port; 0 picks one.")] = 8000) -> None:
+    """Start the API, Prefect, MLflow and Ray, and keep them running until Ctrl-C. State is in $BOWLSIGHT_HOME."""
+    from bowlsight.local.home import Home
+    from bowlsight.local.platform import running
+    from bowlsight.settings import Settings
+
+    settings = Settings()
+    home = Home(settings)
+    _stop_on_signals()
+    with suppress(KeyboardInterrupt), running(settings, port, typer.echo) as platform:
+        typer.echo(
+            "\nBowlsight is up. Ctrl-C stops it.\n"
+            f"  API        {platform.addresses.api}  (described at /docs)\n"
+            f"  Prefect    {platform.addresses.prefect}  (sign in with admin:<admin key>)\n"
+            f"  MLflow     {platform.addresses.mlflow}\n"
+            f"  Admin key  in {'$BOWLSIGHT_ADMIN_KEY' if settings.admin_key else home.key_file}\n"
+            f"  Inbox      {settings.storage_location}/inbox/<household>/<bowl>/\n"
+            f"  Logs       {home.logs}"
+        )
+        while True:
+            platform.processes.check()
+            time.sleep(1)
+    typer.echo("Stopped.")
+
+
+def run(
+    flow: Literal["ingest", "galleries", "retrain", "rollout"],
+    parameters: Annotated[list[str] | None, typer.Argument(metavar="[NAME=VALUE]...", help="JSON, or text.")] = None,
+) -> None:
+    """Run a flow now, on the platform that `up` started, and wait for it."""
+    from bowlsight.local.home import Home
+    from bowlsight.local.prefect_api import PrefectApi
+    from bowlsight.settings import Settings
+
+    home = Home(Settings())
+    prefect = PrefectApi(home.addresses().prefect, home.admin_key())
+    typer.echo(prefect.run(flow, dict(map(_parameter, parameters or [])), typer.echo))
+
+
+def demo(
+    photos: Annotated[
+        Path | None, typer.Option(help="One folder of photos per dog.", show_default="drawn dogs")
+    ] = None,
+) -> None:
+    """Run the whole job once, in a temporary home, and print the visits beside the truth."""
+    from rich.console import Console
+
+    from bowlsight.demo import tour
+
+    _stop_on_signals()
+    tour.demo(Console(markup=False, highlight=False, emoji=False, soft_wrap=True), photos)
+
+
+def _parameter(text: str) -> tuple[str, Any]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise Invalid(f"{text!r} should be NAME=VALUE")
+    try:
+        return name, json.loads(value)
+    except ValueError:
+        return name, value
+
+
+def _stop_on_signals() -> None:
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.default_int_handler)

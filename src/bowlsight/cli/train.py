@@ -1,0 +1,51 @@
+"""`train`: the retrain's steps in this process, with no Ray, Prefect or MLflow."""
+
+import logging
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bowlsight.cli.data import configured_storage
+from bowlsight.errors import BowlsightError
+from bowlsight.release import STARTER, Part, Release, digest_of
+from bowlsight.spread import in_process
+from bowlsight.training.recipes import find_recipe
+
+
+def train(
+    part: Part,
+    out: Annotated[Path, typer.Option(help="The folder for the new release, and for its checkpoints.")],
+    data: Annotated[list[str] | None, typer.Option(help="A data set; repeat for more.", show_default="all")] = None,
+    base: Annotated[Path, typer.Option(help="Supplies the other parts.", show_default="the starter release")] = STARTER,
+    recipe: str = "default",
+    epochs: Annotated[int | None, typer.Option(min=1, help="In place of the recipe's.")] = None,
+    backbone: Annotated[str | None, typer.Option(help="A timm model, in place of the recipe's.")] = None,
+) -> None:
+    """Train one part of a release, on CUDA if there is one. Run it again to resume."""
+    from bowlsight.datasets import store
+    from bowlsight.datasets.manifest import freeze
+    from bowlsight.evaluation.households import calibrate, shards_for
+    from bowlsight.evaluation.readings import read_split
+
+    try:
+        from bowlsight.training import train as training
+    except ModuleNotFoundError as error:
+        raise BowlsightError(f"training needs the `train` extra: {error}") from None
+
+    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%X")
+    logging.getLogger("bowlsight").setLevel(logging.INFO)
+    storage, release, chosen = configured_storage(), Release.load(base), find_recipe(part, recipe, epochs, backbone)
+    datasets = store.find(storage, data or [])
+    shards, val_shards = store.shards_of(datasets), shards_for("val", datasets) if part == "embedder" else []
+    # Checkpoints are named for what made them, so that other data or another recipe never resumes from them.
+    run = digest_of(repr((part, chosen, shards, part == "embedder" and release.crop_digest)).encode())
+
+    manifest = freeze(storage, run, part, release, shards, in_process)
+    typer.echo(f"Preprocessed {manifest}")
+    task = training.train(part, chosen, store.load(storage, manifest.shards), out / "checkpoints" / run)
+    release = release.with_model(part, training.to_onnx(task))
+    if val_shards:
+        release = release.with_thresholds(calibrate(read_split(storage, release, val_shards, "val", in_process)))
+    release.save(out)
+    typer.echo(f"Release {release.digest} is in {out}")

@@ -1,0 +1,58 @@
+"""The little of Prefect's REST API that the command needs. Its own client takes seconds to import."""
+
+import time
+from collections.abc import Callable, Mapping
+from typing import Any, Literal
+
+import httpx
+
+from bowlsight.errors import BowlsightError
+from bowlsight.local.ports import loopback_client
+
+FlowName = Literal["ingest", "galleries", "retrain", "rollout"]
+ENDED = {"COMPLETED", "FAILED", "CANCELLED", "CRASHED"}
+FLOW_LOGGERS = ("prefect.flow_runs", "prefect.task_runs")
+CHATTER = ("Beginning ", "Finished in state", "Encountered exception", " > ")
+
+
+class PrefectApi:
+    def __init__(self, url: str, admin_key: str) -> None:
+        self._client = loopback_client(f"{url}/api", auth=("admin", admin_key))
+
+    def run(self, flow: FlowName, parameters: Mapping[str, Any], say: Callable[[str], None]) -> str:
+        """Run a deployment to its end, passing on its log. Returns its summary, or raises it."""
+        deployment = self._call("GET", f"/deployments/name/{flow}/bowlsight")["id"]
+        run = self._call("POST", f"/deployments/{deployment}/create_flow_run", {"parameters": parameters})["id"]
+        shown = 0
+        while True:
+            time.sleep(1)
+            state = self._call("GET", f"/flow_runs/{run}")["state"]
+            lines = self._call("POST", "/logs/filter", {"logs": {"flow_run_id": {"any_": [run]}}, "offset": shown})
+            shown += len(lines)
+            for line in lines:
+                if line["name"] in FLOW_LOGGERS and not line["message"].startswith(CHATTER):
+                    say(line["message"])
+            if state["type"] == "COMPLETED":
+                return str(state["message"])
+            if state["type"] in ENDED:
+                raise BowlsightError(f"{flow} {state['type'].lower()}: {state['message']}")
+
+    def serves(self, flows: int) -> bool:
+        """Whether so many deployments are registered, with a runner asking for their work."""
+        return sum(found["status"] == "READY" for found in self._call("POST", "/deployments/filter", {})) >= flows
+
+    def crash_leftovers(self) -> None:
+        """A run that the last platform left unfinished would hold its deployment's only slot."""
+        unfinished = {"flow_runs": {"state": {"type": {"any_": ["PENDING", "RUNNING", "CANCELLING"]}}}}
+        crashed = {"state": {"type": "CRASHED", "message": "the platform stopped"}, "force": True}
+        for run in self._call("POST", "/flow_runs/filter", unfinished):
+            self._call("POST", f"/flow_runs/{run['id']}/set_state", crashed)
+
+    def _call(self, method: str, path: str, body: Mapping[str, Any] | None = None) -> Any:
+        try:
+            response = self._client.request(method, path, json=body)
+        except httpx.TransportError as error:
+            raise BowlsightError(f"Prefect does not answer at {self._client.base_url}: {error}") from None
+        if response.is_error:
+            raise BowlsightError(f"Prefect answered {response.status_code}: {response.text}")
+        return response.json()

@@ -1,0 +1,93 @@
+import os
+from pathlib import Path
+from uuid import uuid4
+
+import boto3
+import pytest
+import sqlalchemy
+from hypothesis import settings
+
+from bowlsight.catalog import Catalog
+from bowlsight.households.fleet import Fleet
+from bowlsight.local.environment import NO_CALLS_OUT
+from bowlsight.release import Release
+from bowlsight.storage import open_storage
+from bowlsight.vision.pipeline import Pipeline
+
+os.environ.update(NO_CALLS_OUT)
+for name in [name for name in os.environ if name.startswith("BOWLSIGHT_")]:
+    del os.environ[name]
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+def needs(variable, what):
+    return os.environ.get(variable) or pytest.skip(f"needs {what}: set {variable}, as .ci/run does")
+
+
+@pytest.fixture(scope="session")
+def real_photos():
+    return Path(needs("TEST_PHOTOS", "the public photo sets")).resolve()
+
+
+@pytest.fixture(scope="session")
+def starter():
+    return Release.load()
+
+
+@pytest.fixture(scope="session")
+def pipeline(starter):
+    return Pipeline(starter)
+
+
+@pytest.fixture
+def sqlite(tmp_path):
+    return f"sqlite:///{tmp_path / 'catalog.db'}"
+
+
+@pytest.fixture
+def postgres():
+    server, database = sqlalchemy.make_url(needs("TEST_POSTGRES_URL", "PostgreSQL")), f"test_{uuid4().hex}"
+    with sqlalchemy.create_engine(
+        server, isolation_level="AUTOCOMMIT", poolclass=sqlalchemy.NullPool
+    ).connect() as admin:
+        admin.exec_driver_sql(f"CREATE DATABASE {database}")
+        yield server.set(database=database).render_as_string(hide_password=False)
+        admin.exec_driver_sql(f"DROP DATABASE {database} WITH (FORCE)")
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return str(tmp_path / "objects")
+
+
+@pytest.fixture(scope="session")
+def bucket():
+    endpoint, name = needs("TEST_S3_URL", "an S3 server"), f"test-{uuid4().hex}"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("AWS_ENDPOINT_URL", endpoint)
+        patch.setenv("AWS_DEFAULT_REGION", "us-east-1")
+        patch.setenv("AWS_ACCESS_KEY_ID", "test")
+        patch.setenv("AWS_SECRET_ACCESS_KEY", "test-secret")
+        boto3.Session().client("s3").create_bucket(Bucket=name)
+        yield name
+
+
+@pytest.fixture
+def s3(bucket):
+    return f"s3://{bucket}/{uuid4().hex}"
+
+
+@pytest.fixture(params=["folder", "s3"])
+def any_storage(request):
+    return open_storage(request.getfixturevalue(request.param))
+
+
+@pytest.fixture(params=[("sqlite", "folder"), ("postgres", "s3")], ids="+".join)
+def fleet(request, starter):
+    database, objects = map(request.getfixturevalue, request.param)
+    fleet = Fleet(Catalog(database), open_storage(objects))
+    fleet.set_up(starter)
+    yield fleet
+    fleet.catalog.engine.dispose()

@@ -1,0 +1,38 @@
+import numpy as np
+import pytest
+
+from bowlsight.identity.gallery import Gallery
+from bowlsight.release import Thresholds
+from bowlsight.vision.geometry import unit
+
+THRESHOLDS = Thresholds(similarity=0.5, margin=0.1)
+PETS = {"Mabel": [np.array([1.0, 0, 0])], "Rex": [np.array([0, 1.0, 0])]}
+
+
+def names(faces, pets=PETS):
+    embeddings = [face and unit(np.array(face, float)) for face in faces]
+    return [match.pet for match in Gallery.of(pets).name_embeddings(embeddings, THRESHOLDS)]
+
+
+@pytest.mark.parametrize(
+    ("faces", "expected"),
+    [
+        pytest.param([(9, 1, 1)], ["Mabel"], id="a clear match"),
+        pytest.param([(4, 0, 9)], [None], id="a stranger"),
+        pytest.param([(10, 9, 0)], [None], id="a close call"),
+        pytest.param([None], [None], id="a rejected face"),
+        pytest.param([(0, 1, 0), (1, 0, 0)], ["Rex", "Mabel"], id="two pets"),
+        pytest.param([(1, 0, 1), (1, 0, 0)], [None, "Mabel"], id="the better of two claims"),
+        pytest.param([(9, 0, 1), (9, 0, 2)], [None, None], id="two claims alike"),
+    ],
+)
+def test_naming(faces, expected):
+    assert names(faces) == expected
+
+
+def test_a_pet_that_cannot_be_compared_stops_its_look_alike_from_winning():
+    assert names([(1, 0, 0)], PETS | {"Twin": []}) == [None]
+
+
+def test_an_empty_gallery_names_nobody():
+    assert names([(1, 0, 0)], {}) == [None]

@@ -1,0 +1,73 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bowlsight.identity.visits import Look, Sighting, track
+from tests.builders import at
+
+FACES = dict(zip("mrst", np.eye(4), strict=True))
+NAMES = {"M": "Mabel", "R": "Rex"}
+
+
+def sighting(seconds, code, place=0, release="one"):
+    """M and R are named; m and r are the same dogs unnamed; s and t are strangers; a dot has no usable face."""
+    box = np.array([0, 0, 9, 9]) + 20 * place
+    look = None if code == "." else Look(box, FACES[code.lower()], release, 0.5, NAMES.get(code), 0.8)
+    return Sighting(f"{seconds}-{place}", "clip" if seconds < 1 else str(seconds), at(seconds), look)
+
+
+def frames(story, every=5):
+    return [
+        sighting(n * every, code, place) for n, frame in enumerate(story.split()) for place, code in enumerate(frame)
+    ]
+
+
+def visits(sightings):
+    return [(stay.pet, len(stay.sightings)) for stay in track(sightings)]
+
+
+@pytest.mark.parametrize(
+    ("story", "expected"),
+    [
+        pytest.param(". . R . . . . . . . . .", [("Rex", 12)], id="one good look names a head-down meal"),
+        pytest.param(". . .", [(None, 3)], id="no usable face still shows"),
+        pytest.param("r R r", [("Rex", 3)], id="weak frames join their dog"),
+        pytest.param("r r r R r r", [(None, 6)], id="one lucky frame names nobody"),
+        pytest.param("R R . M M .", [("Rex", 3), ("Mabel", 3)], id="one dog replaces another"),
+        pytest.param("R R s s", [("Rex", 2), (None, 2)], id="a stranger follows a pet"),
+        pytest.param("s t", [(None, 1), (None, 1)], id="two strangers"),
+        pytest.param("RM MR RM", [("Rex", 3), ("Mabel", 3)], id="two dogs at once"),
+        pytest.param("R M R", [("Rex", 2), ("Mabel", 1)], id="a dog comes back"),
+        pytest.param("R RM M . .", [("Rex", 2), ("Mabel", 4)], id="blind frames go to the dog seen last"),
+    ],
+)
+def test_stories(story, expected):
+    assert visits(frames(story)) == expected
+
+
+@pytest.mark.parametrize(("every", "count"), [(30, 1), (31, 2)])
+def test_a_gap_ends_a_visit(every, count):
+    assert len(track(frames("R R", every))) == count
+
+
+def test_in_a_clip_a_face_that_stays_in_place_is_the_same_dog_unless_names_conflict():
+    assert visits(frames("R s R", every=0.25)) == [("Rex", 3)]
+    assert visits(frames("R M", every=0.25)) == [("Rex", 1), ("Mabel", 1)]
+    assert visits([sighting(1, "R"), sighting(1.25, "s")]) == [("Rex", 1), (None, 1)]  # two photos, and no clip
+
+
+def test_embeddings_of_two_releases_never_meet():
+    assert len(track([sighting(0, "s"), sighting(5, "s", release="two")])) == 2
+    assert len(track([sighting(0, "R"), sighting(5, "R", release="two")])) == 1
+
+
+@given(st.dictionaries(st.integers(0, 200), st.sampled_from([*"MRmrs.", "MR", "Rs", "M."])), st.randoms())
+def test_any_order_gives_the_same_visits_and_none_holds_two_names(story, random):
+    sightings = [sighting(time, code, place) for time, frame in story.items() for place, code in enumerate(frame)]
+    tracks = track(sightings)
+    ids = [[seen.id for seen in stay.sightings] for stay in tracks]
+    assert sorted(member for members in ids for member in members) == sorted(seen.id for seen in sightings)
+    assert all(len({seen.look.pet for seen in stay.sightings if seen.look} - {None}) <= 1 for stay in tracks)
+    random.shuffle(sightings)
+    assert [[seen.id for seen in stay.sightings] for stay in track(sightings)] == ids

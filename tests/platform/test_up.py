@@ -1,0 +1,117 @@
+"""Through the whole running platform: real Ray, Prefect and MLflow."""
+
+import ipaddress
+import json
+import signal
+import time
+from contextlib import suppress
+
+import httpx
+import psutil
+import pytest
+from mlflow import MlflowClient
+
+from bowlsight.households.inbox import SETTLING
+from bowlsight.registry.versions import MODEL
+from tests.builders import ENROLLED, at, clip, drawing, photo
+
+pytestmark = pytest.mark.platform
+
+
+def move_in(up, household):
+    home = f"/v1/households/{household}"
+    up.api.put(home).raise_for_status()
+    for dog in ("Mabel", "Rex"):
+        pet = up.api.post(f"{home}/pets", json={"name": dog}).json()["id"]
+        up.api.post(f"{home}/pets/{pet}/photos", files=[("photos", photo(dog, n)) for n in range(ENROLLED)])
+    return home
+
+
+def upload(up, household, captures):
+    (bowl := up.home / "objects" / "inbox" / household / "kitchen").mkdir(parents=True, exist_ok=True)
+    for minute, data in enumerate(captures):
+        (bowl / f"{at(60 * minute):%Y%m%dT%H%M%SZ}").write_bytes(data)
+    time.sleep(SETTLING.total_seconds())
+
+
+def named(up, home):
+    return [visit["pet"] for visit in up.api.get(f"{home}/visits").json()["visits"]][::-1]
+
+
+def survivors(processes, seconds=0):
+    _, alive = psutil.wait_procs(processes, timeout=seconds)
+    return [process for process in alive if process.status() != psutil.STATUS_ZOMBIE]
+
+
+def test_captures_go_in_and_named_visits_come_out(up):
+    home = move_in(up, "home")
+    upload(up, "home", [photo("Rex"), clip([drawing("Mabel").image] * 8), photo("Stranger"), b"corrupt"])
+    assert "recorded: 3; repeated: 0; quarantined: 1" in up.command("run", "ingest")
+    assert named(up, home) == ["Rex", "Mabel", None]
+    assert up.api.post(f"{home}/identify", content=photo("Mabel")).json()["faces"][0]["pet"] == "Mabel"
+    move_in(up, "next-door")
+    assert "rebuilt: 1; failed: 0" in up.command("run", "galleries")
+
+
+def test_a_retrain_on_two_workers_fails_the_gate_and_goes_live_only_with_an_override(up, starter):
+    pytest.importorskip("torch", reason="needs the `train` extra")
+    home, mlflow = move_in(up, "reviewed"), MlflowClient(up.urls["MLflow"], up.urls["MLflow"])
+    up.command("data", "draw", "drawn", "--seed", 100)
+    said = up.command("run", "retrain", "recipe=tiny", "workers=2", "promote=true")
+    assert "epoch 2 of 2" in said
+    assert "version 2 failed: worse than the champion" in said
+    assert mlflow.get_registered_model(MODEL).aliases == {"champion": "1", "challenger": "2"}
+    version = mlflow.get_model_version(MODEL, "2")
+    assert [point.step for point in mlflow.get_metric_history(version.run_id, "embedder/loss")] == [1, 2]
+    assert len(mlflow.list_artifacts(version.run_id, "pictures")) == 2
+
+    mlflow.set_registered_model_alias(MODEL, "champion", "2")
+    assert "has not passed the gate" in up.command("run", "rollout", status=1)
+    assert up.api.get("/readyz").json()["release"] == starter.digest
+    mlflow.set_model_version_tag(MODEL, "2", "override", "to try the rollout")
+    assert "failed: 0" in up.command("run", "rollout")
+    assert up.api.post(f"{home}/identify", content=photo("Rex")).json()["release"] == version.tags["digest"]
+
+    mlflow.set_registered_model_alias(MODEL, "champion", "1")
+    up.command("run", "rollout")
+    assert up.api.post(f"{home}/identify", content=photo("Rex")).json()["faces"][0]["pet"] == "Rex"
+
+
+def test_a_taken_home_or_port_is_refused(up, tmp_path):
+    assert "already running" in up.command("up", "--port", 0, status=1)
+    assert f"port {up.port} cannot be used" in up.command("up", "--port", up.port, home=tmp_path, status=1)
+    assert up.api.get("/readyz").is_success
+
+
+def test_everything_stays_on_loopback_and_what_runs_code_wants_a_key(up):
+    addresses = set()
+    for process in up.processes():
+        with suppress(psutil.NoSuchProcess):
+            for connection in process.net_connections("tcp"):
+                if connection.status in (psutil.CONN_LISTEN, psutil.CONN_ESTABLISHED, psutil.CONN_SYN_SENT):
+                    addresses.add((process.name(), (connection.raddr or connection.laddr).ip.removeprefix("::ffff:")))
+    assert addresses
+    outward = {(name[:15], ip) for name, ip in addresses if not ipaddress.ip_address(ip).is_loopback}
+    assert outward <= {("ray::ServeRepli", "::")}  # Ray binds this one itself, behind its token
+    ray = json.loads((up.home / "addresses.json").read_text())["ray"]
+    assert httpx.get(f"{ray}/api/jobs/", trust_env=False).status_code == 401
+    assert httpx.post(f"{up.urls['Prefect']}/api/deployments/filter", trust_env=False).status_code == 401
+
+
+def test_a_kill_in_mid_ingest_leaves_no_process_and_a_restart_carries_on(up):
+    home, key = move_in(up, "restarted"), up.key
+    upload(up, "restarted", [photo("Rex")])
+    with up.popen("run", "ingest") as ingest:
+        while not any("ray_jobs.ingest" in " ".join(p.info["cmdline"] or []) for p in psutil.process_iter(["cmdline"])):
+            assert ingest.poll() is None
+            time.sleep(0.2)
+        processes = up.processes()
+        up.stop(signal.SIGKILL)
+        assert not survivors(processes, seconds=60)
+
+    up.start()
+    up.command("run", "ingest")
+    assert (named(up, home), up.key) == (["Rex"], key)
+    processes = up.processes()
+    assert up.stop() == 0
+    assert not survivors(processes)

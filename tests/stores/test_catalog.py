@@ -1,0 +1,74 @@
+"""The contract that SQLite and PostgreSQL both keep."""
+
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta, timezone
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from sqlalchemy.exc import IntegrityError
+
+from bowlsight.catalog import Catalog
+from bowlsight.catalog.tables import Household, Photo, Table
+from bowlsight.errors import Conflict, Invalid
+from bowlsight.households.accounts import create_household, find_household, household_of, issue_key
+from bowlsight.households.pets import add_pet, pet_names
+from tests.builders import NOON
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def catalog(request):
+    catalog = Catalog(request.getfixturevalue(request.param))
+    catalog.migrate()
+    create_household(catalog, "home")
+    yield catalog
+    catalog.engine.dispose()
+
+
+def test_the_migrations_make_the_tables_and_can_be_repeated(catalog):
+    catalog.migrate()
+    with catalog.engine.connect() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), Table.metadata) == []
+    assert not create_household(catalog, "home")
+
+
+def test_a_time_keeps_its_instant(catalog):
+    with catalog.writing() as session:
+        session.add(Household(id="east", created_at=NOON.astimezone(timezone(timedelta(hours=9)))))
+    with catalog.reading() as session:
+        assert find_household(session, "east").created_at.isoformat() == NOON.isoformat()
+
+
+def test_a_row_cannot_point_into_another_household(catalog):
+    create_household(catalog, "next-door")
+    rex = add_pet(catalog, "home", "Rex")
+    with pytest.raises(IntegrityError), catalog.writing() as session:
+        session.add(Photo(household="next-door", pet=rex.id, digest="0", key="0"))
+
+
+def test_writers_at_once_lose_no_revision(catalog):
+    with ThreadPoolExecutor(6) as threads:
+        list(threads.map(lambda number: add_pet(catalog, "home", f"Pup {number}"), range(24)))
+    with catalog.reading() as session:
+        assert find_household(session, "home").revision == 24
+
+
+def test_a_name_is_text_and_is_taken_once(catalog):
+    name = "Zoë'); DROP TABLE pets; -- <b>"
+    pet = add_pet(catalog, "home", name)
+    with pytest.raises(Conflict):
+        add_pet(catalog, "home", " " + name.replace("ë", "e\N{COMBINING DIAERESIS}"))
+    assert pet_names(catalog, "home") == {pet.id: name}
+
+
+@pytest.mark.parametrize("name", ["", "  ", "a\0b", "\ud800", "x" * 256], ids=ascii)
+def test_names_that_are_refused(catalog, name):
+    with pytest.raises(Invalid):
+        add_pet(catalog, "home", name)
+
+
+def test_a_key_is_recognised_but_not_stored(catalog):
+    _, secret = issue_key(catalog, "home")
+    assert (household_of(catalog, secret), household_of(catalog, secret + "x")) == ("home", None)
+    with catalog.engine.connect() as connection:
+        assert secret not in str(connection.exec_driver_sql("SELECT * FROM keys").all())

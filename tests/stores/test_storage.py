@@ -1,0 +1,78 @@
+"""The contract that a folder and S3 both keep."""
+
+import pickle
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from bowlsight.errors import Invalid, NotFound
+from bowlsight.storage import open_storage
+from bowlsight.storage.names import checked_id
+from bowlsight.storage.releases import get_release, put_release
+
+
+@pytest.mark.parametrize("key", ["a", "a/b/c.jpg", "a/2026-05-01T12:00:00+02:00 [1] 犬%41.jpg"])
+def test_what_is_put_is_got_and_listed(any_storage, key):
+    any_storage.put(f"inbox/{key}", b"bytes")
+    (entry,) = any_storage.list("inbox/")
+    assert (entry.key, entry.size) == (f"inbox/{key}", 5)
+    assert abs(datetime.now(UTC) - entry.modified) < timedelta(minutes=5)
+    assert any_storage.exists(entry.key)
+    assert any_storage.get(entry.key).data == b"bytes"
+
+
+def test_a_missing_object(any_storage):
+    assert not any_storage.exists("nothing")
+    assert not list(any_storage.list("nowhere/"))
+    any_storage.delete("nothing", '"0"')
+    with pytest.raises(NotFound):
+        any_storage.get("nothing")
+
+
+def test_a_prefix_is_a_whole_folder(any_storage):
+    for key in ("home/1", "home/deep/2", "homestead/3"):
+        any_storage.put(key, b"x")
+    assert {entry.key for entry in any_storage.list("home/")} == {"home/1", "home/deep/2"}
+
+
+def test_delete_spares_an_object_that_was_overwritten(any_storage):
+    any_storage.put("key", b"first")
+    first = any_storage.get("key")
+    any_storage.put("key", b"later")
+    any_storage.delete("key", first.version)
+    later = any_storage.get("key")
+    assert later.data == b"later"
+    any_storage.delete("key", later.version)
+    assert not any_storage.exists("key")
+
+
+def test_move(any_storage):
+    any_storage.put("from/a", b"x")
+    any_storage.move("from/a", "to/b")
+    assert not any_storage.exists("from/a")
+    assert any_storage.get("to/b").data == b"x"
+
+
+def test_a_worker_reaches_the_same_objects(any_storage):
+    any_storage.put("key", b"x")
+    assert pickle.loads(pickle.dumps(any_storage)).get("key").data == b"x"
+
+
+def test_a_damaged_release_is_never_loaded(any_storage, starter):
+    digest = put_release(any_storage, starter)
+    assert get_release(any_storage, digest) == starter
+    any_storage.put(f"releases/{digest}/embedder.onnx", starter.models["embedder"][:-1])
+    with pytest.raises(OSError, match="damaged"):
+        get_release(any_storage, digest)
+
+
+@pytest.mark.parametrize("key", ["../outside", "a/../../outside", "/outside"])
+def test_a_key_cannot_leave_the_folder(folder, key):
+    with pytest.raises(Invalid):
+        open_storage(folder).put(key, b"x")
+
+
+@pytest.mark.parametrize("text", ["", "..", "a/b", "a b", "-a", "a\n", "é", "a" * 65])
+def test_ids_keep_to_their_alphabet(text):
+    with pytest.raises(Invalid):
+        checked_id(text, "household")

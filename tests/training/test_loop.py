@@ -1,0 +1,85 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+torch = pytest.importorskip("torch", reason="needs the `train` extra")
+
+from bowlsight.datasets.formats import draw_dogs  # noqa: E402
+from bowlsight.errors import BowlsightError  # noqa: E402
+from bowlsight.release import PARTS  # noqa: E402
+from bowlsight.training.export import check  # noqa: E402
+from bowlsight.training.recipes import find_recipe  # noqa: E402
+from bowlsight.training.train import to_onnx, train  # noqa: E402
+from bowlsight.vision.geometry import rescale  # noqa: E402
+from bowlsight.vision.photos import encode  # noqa: E402
+from bowlsight.vision.pipeline import Pipeline  # noqa: E402
+from tests.builders import drawing  # noqa: E402
+
+CPU = torch.device("cpu")
+
+
+class PowerCut(Exception):
+    pass
+
+
+@pytest.fixture(scope="module")
+def examples():
+    """Squares, so that they can stand in for crops too."""
+    drawn = [*draw_dogs(range(8), 8, "train"), *draw_dogs(range(8, 11), 3, "val")]
+    return [
+        replace(
+            e,
+            photo=encode(rescale(e.image()[:, 40:280], 0.5)),
+            landmarks=((np.array(e.landmarks) - (40, 0)) / 2).tolist(),
+        )
+        for e in drawn
+    ]
+
+
+def history(part, recipe, examples, folder):
+    epochs = []
+    return train(part, recipe, examples, folder, CPU, epochs.append), epochs
+
+
+@pytest.mark.parametrize("part", PARTS)
+def test_each_part_learns_and_its_export_runs_in_the_pipeline(part, examples, tmp_path, starter):
+    task, epochs = history(part, find_recipe(part, "tiny", epochs=10), examples, tmp_path)
+    assert epochs[-1].figures["loss"] < 0.9 * epochs[0].figures["loss"]
+    assert task.validate()["error"] == pytest.approx(min(epoch.figures["error"] for epoch in epochs))
+    assert len({picture.shape for picture in task.pictures()}) == 1
+
+    exported = to_onnx(task)
+    assert b"site-packages" not in exported
+    findings = Pipeline(starter.with_model(part, exported)).run(drawing("Rex").image)
+    assert findings.faces or findings.rejected == "detection"
+
+    for weights in task.network.parameters():
+        weights.data *= 1.5
+    with pytest.raises(BowlsightError, match="differs from torch"):
+        check(task.network, exported, task.pictures())
+
+
+def test_a_resumed_run_ends_exactly_where_an_unbroken_one_does(examples, tmp_path):
+    def cut_power(epoch):
+        if (epoch.task.name, epoch.number) == ("embedder", 1):
+            raise PowerCut
+
+    tiny = find_recipe("embedder", "tiny")
+    recipe = replace(tiny, teacher=tiny)
+    _, unbroken = history("embedder", recipe, examples, tmp_path / "unbroken")
+    with pytest.raises(PowerCut):
+        train("embedder", recipe, examples, tmp_path / "broken", CPU, cut_power)
+    _, (resumed,) = history("embedder", recipe, examples, tmp_path / "broken")
+    assert [epoch.task.name for epoch in unbroken] == ["embedder-teacher"] * 2 + ["embedder"] * 2
+    assert (resumed.number, resumed.figures) == (2, unbroken[-1].figures)
+
+
+def test_mixed_precision_computes_in_bfloat16_and_keeps_float32_weights(examples, tmp_path):
+    recipe = replace(find_recipe("landmarks", "tiny", epochs=1), precision="bfloat16")
+    task, _ = history("landmarks", recipe, examples, tmp_path)
+    seen = []
+    task.network.laterals[0].register_forward_hook(lambda _module, _inputs, output: seen.append(output.dtype))
+    assert np.isfinite(task.validate()["error"])
+    assert set(seen) == {torch.bfloat16}
+    assert {weights.dtype for weights in task.parameters()} == {torch.float32}
