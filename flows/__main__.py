@@ -30,7 +30,7 @@ def main() -> None:
         )
         for flow, cron in SCHEDULES.items()
     ]
-    serve(*deployments, print_starting_message=False)
+    serve(*deployments, pause_on_shutdown=False, print_starting_message=False)
 
 
 if __name__ == "__main__":

@@ -22,14 +22,14 @@ class Limits(BaseModel, frozen=True, extra="forbid"):
 
     min_contrast: float = 3.0
     min_sharpness: float = 0.01
-    min_score: float = 0.3
+    min_score: float = 0.25
     min_confident_score: float = 0.5
     min_eye_confidence: float = 0.2
     min_eye_distance: float = 10.0
     max_eye_slope: float | None = None
     max_cluster_spread: float = 1.0
     min_eye_separation: float = 0.3
-    max_fill: float = 0.5
+    max_fill: float = 0.6
     min_coverage: float = 0.3
     max_yaw_ratio: float = 4.0
 

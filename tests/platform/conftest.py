@@ -3,17 +3,33 @@
 import os
 import re
 import signal
+import socketserver
 import subprocess
 import sys
+import threading
 
 import psutil
 import pytest
 
+from bowlsight.local.environment import NO_CALLS_OUT
 from bowlsight.local.ports import claim, loopback_client
+
+
+class Proxy(socketserver.TCPServer):
+    """Stands where a company's web proxy would, and notes each request for the outside world."""
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), None)
+        self.url, self.requests = f"http://127.0.0.1:{self.server_address[1]}", []
+        threading.Thread(target=self.serve_forever, daemon=True).start()
+
+    def finish_request(self, request, _address):
+        self.requests.append(request.recv(100))
 
 
 class Up:
     def __init__(self, home):
+        self.proxy = Proxy()
         self.home, self.port, self._process = home, claim(0), None
 
     def start(self):
@@ -44,7 +60,9 @@ class Up:
         }
 
     def popen(self, *arguments, home=None):
-        environment = os.environ | {"BOWLSIGHT_HOME": str(home or self.home), "BOWLSIGHT_SCHEDULES": "false"}
+        environment = {name: value for name, value in os.environ.items() if name not in NO_CALLS_OUT}
+        environment |= {"BOWLSIGHT_HOME": str(home or self.home), "BOWLSIGHT_SCHEDULES": "false"}
+        environment |= dict.fromkeys(["http_proxy", "https_proxy", "HTTP_PROXY", "HTTPS_PROXY"], self.proxy.url)
         command = [sys.executable, "-m", "bowlsight", *map(str, arguments)]
         return subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
 

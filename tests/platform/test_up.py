@@ -91,6 +91,7 @@ def test_everything_stays_on_loopback_and_what_runs_code_wants_a_key(up):
                 if connection.status in (psutil.CONN_LISTEN, psutil.CONN_ESTABLISHED, psutil.CONN_SYN_SENT):
                     addresses.add((process.name(), (connection.raddr or connection.laddr).ip.removeprefix("::ffff:")))
     assert addresses
+    assert up.proxy.requests == []
     outward = {(name[:15], ip) for name, ip in addresses if not ipaddress.ip_address(ip).is_loopback}
     assert outward <= {("ray::ServeRepli", "::")}  # Ray binds this one itself, behind its token
     ray = json.loads((up.home / "addresses.json").read_text())["ray"]

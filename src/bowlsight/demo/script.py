@@ -8,8 +8,9 @@ from datetime import UTC, datetime, timedelta
 from itertools import islice
 from pathlib import Path
 
+import cv2
+
 from bowlsight.errors import Invalid
-from bowlsight.simulation.camera import soften
 from bowlsight.simulation.dogs import DrawnDog
 from bowlsight.vision.photos import albums_in, decode, encode, read_photo
 
@@ -39,6 +40,8 @@ class Event:
 @dataclass(frozen=True)
 class Script:
     enrolment: Albums
+    next_door: Albums
+    """The stranger has a home too, with a gallery that must not name it in this one."""
     events: list[Event]
 
 
@@ -61,7 +64,7 @@ def folder_albums(folder: Path) -> Albums:
 
 
 def write_script(albums: Albums) -> Script:
-    """The last dog plays the stranger. No photo is both enrolled and uploaded."""
+    """The last dog plays the stranger. No photo of a pet is both enrolled and uploaded."""
     *pets, stranger = albums
     enrolment = {pet: albums[pet][: min(ENROLMENT_PHOTOS, math.ceil(len(albums[pet]) / 2))] for pet in pets}
     scenes: list[tuple[str, str | None, Sequence[bytes]]] = []
@@ -69,14 +72,15 @@ def write_script(albums: Albums) -> Script:
         for pet in pets:
             if frames := albums[pet][len(enrolment[pet]) + meal * FRAMES_PER_MEAL :][:FRAMES_PER_MEAL]:
                 scenes.append((pet, pet, frames))
-    image = decode(albums[stranger][0])
+    small = cv2.resize(decode(albums[stranger][0]), (320, 240), interpolation=cv2.INTER_AREA)
     scenes += [
         (f"a stranger ({stranger})", None, albums[stranger][:FRAMES_PER_MEAL]),
-        ("a blurred frame", None, [encode(soften(image, 8 / max(image.shape)))]),
-        ("a corrupt file", None, [encode(image)[:200]]),
+        ("a blurred frame", None, [encode(cv2.GaussianBlur(small, (0, 0), 12))]),
+        ("a corrupt file", None, [encode(small)[:200]]),
     ]
     first = datetime.now(UTC).replace(second=0, microsecond=0) - len(scenes) * BETWEEN_MEALS
-    return Script(enrolment, [Event(first + number * BETWEEN_MEALS, *scene) for number, scene in enumerate(scenes)])
+    events = [Event(first + number * BETWEEN_MEALS, *scene) for number, scene in enumerate(scenes)]
+    return Script(enrolment, {stranger: albums[stranger][-ENROLMENT_PHOTOS:]}, events)
 
 
 def _readable(paths: Sequence[Path]) -> Iterator[bytes]:

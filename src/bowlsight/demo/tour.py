@@ -11,7 +11,7 @@ from rich.console import Console
 from bowlsight.datasets.formats import draw_dogs
 from bowlsight.datasets.store import register
 from bowlsight.demo.results import show_results
-from bowlsight.demo.script import Script, drawn_albums, folder_albums, write_script
+from bowlsight.demo.script import Albums, Script, drawn_albums, folder_albums, write_script
 from bowlsight.errors import BowlsightError
 from bowlsight.households.inbox import INBOX, SETTLING
 from bowlsight.local.platform import Platform, running
@@ -35,18 +35,19 @@ def demo(console: Console, photos: Path | None) -> None:
         with running(settings, 0, step) as platform:
             tour = Tour(console, platform, open_storage(settings.storage_location), script)
             step("Enrolling the household")
-            tour.enrol()
+            tour.enrol(HOUSEHOLD, script.enrolment)
             step("Uploading captures and ingesting them")
             tour.upload()
             tour.run("ingest")
-            step("Rebuilding galleries")
+            step("Enrolling a dog next door, and rebuilding the galleries that changed")
+            tour.enrol("next-door", script.next_door)
             tour.run("galleries")
             step("Retraining the embedder: a tiny network from scratch, on drawn dogs, for the gate to judge")
             tour.retrain()
             step("Identifying over HTTP")
             tour.identify()
             step("The visits" if photos else "The visits (of drawn dogs, which say nothing about real ones)")
-            show_results(console, script.events, tour.call("GET", "/visits")["visits"])
+            show_results(console, script.events, tour.call("GET", f"{HOUSEHOLD}/visits")["visits"])
             step("Stopping")
 
 
@@ -55,11 +56,10 @@ class Tour:
         self._console, self._platform, self._storage, self._script = console, platform, storage, script
         self._api = loopback_client(platform.addresses.api, headers={"Authorization": f"Bearer {platform.admin_key}"})
 
-    def enrol(self) -> None:
-        self.call("PUT", "")
-        self._api.headers["Authorization"] = f"Bearer {self.call('POST', '/keys')['key']}"
-        for name, photos in self._script.enrolment.items():
-            path = f"/pets/{self.call('POST', '/pets', json={'name': name})['id']}/photos"
+    def enrol(self, household: str, albums: Albums) -> None:
+        self.call("PUT", household)
+        for name, photos in albums.items():
+            path = f"{household}/pets/{self.call('POST', f'{household}/pets', json={'name': name})['id']}/photos"
             outcomes = [self.call("POST", path, files={"photos": photo})["photos"][0] for photo in photos]
             reasons = [outcome["reason"] for outcome in outcomes if not outcome["accepted"]]
             self._say("; ".join([f"{name}: {len(photos) - len(reasons)} of {len(photos)} photos accepted", *reasons]))
@@ -79,7 +79,7 @@ class Tour:
 
     def identify(self) -> None:
         for truth, frame in {event.truth: event.frames[0] for event in self._script.events[:-1]}.items():
-            answer = self.call("POST", "/identify", content=frame)
+            answer = self.call("POST", f"{HOUSEHOLD}/identify", content=frame)
             rejection = answer["rejected"] and f"rejected at {answer['rejected']}"
             self._say(f"{truth}: {rejection or answer['faces'][0]['pet'] or 'unknown'}")
 
@@ -87,7 +87,7 @@ class Tour:
         self._say(self._platform.prefect.run(flow, parameters, self._say))
 
     def call(self, method: str, path: str, **request: Any) -> Any:
-        response = self._api.request(method, f"/v1/households/{HOUSEHOLD}{path}", **request)
+        response = self._api.request(method, f"/v1/households/{path}", **request)
         if response.is_error:
             raise BowlsightError(f"{method} {path} answered {response.status_code}: {response.text}")
         return response.json()

@@ -17,6 +17,7 @@ NO_CALLS_OUT = {
     "PREFECT_SERVER_UI_SHOW_PROMOTIONAL_CONTENT": "false",
     "PREFECT_CLOUD_ENABLE_ORCHESTRATION_TELEMETRY": "false",
     "RAY_USAGE_STATS_ENABLED": "0",
+    "RAY_USAGE_STATS_REPORT_URL": "",  # with statistics off, Ray still reports that they are off
     "AWS_EC2_METADATA_DISABLED": "true",
 }
 # Meant for the user's own Ray, Prefect or MLflow, these would send this platform's work there.

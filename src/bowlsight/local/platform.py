@@ -64,7 +64,7 @@ def _start_ray(processes: Processes, gcs: int, dashboard: int, scratch: Path) ->
         f"--node-ip-address={HOST}", f"--port={gcs}", f"--dashboard-host={HOST}", f"--dashboard-port={dashboard}",
         f"--dashboard-agent-listen-port={ports.claim(0)}", "--min-worker-port=0", "--max-worker-port=0",
         f"--num-cpus={(os.cpu_count() or 1) + SPARE_CPUS}", f"--object-store-memory={OBJECT_STORE_BYTES}",
-        "--ray-client-server-port=0", f"--temp-dir={scratch}", **ray_head_environment(scratch),
+        f"--ray-client-server-port={ports.claim(0)}", f"--temp-dir={scratch}", **ray_head_environment(scratch),
     )  # fmt: skip
 
 
@@ -84,7 +84,7 @@ def _deploy(platform: Platform, api_port: int, say: Callable[[str], None]) -> No
 
     processes.wait_for("prefect", answers(addresses.prefect, "/api/health"))
     say("Registering the flows")
-    platform.prefect.crash_leftovers()
+    platform.prefect.clear_leftovers()
 
     processes.wait_for("mlflow", answers(addresses.mlflow, "/health"))
     processes.wait_for("registry", processes.step("registry", "bowlsight.local.seed"))

@@ -41,12 +41,18 @@ class PrefectApi:
         """Whether so many deployments are registered, with a runner asking for their work."""
         return sum(found["status"] == "READY" for found in self._call("POST", "/deployments/filter", {})) >= flows
 
-    def crash_leftovers(self) -> None:
-        """A run that the last platform left unfinished would hold its deployment's only slot."""
-        unfinished = {"flow_runs": {"state": {"type": {"any_": ["PENDING", "RUNNING", "CANCELLING"]}}}}
+    def clear_leftovers(self) -> None:
+        """A run that the last platform left unfinished would hold its deployment's only slot.
+
+        And of the runs that fell due while it was down, each would only repeat the next.
+        """
         crashed = {"state": {"type": "CRASHED", "message": "the platform stopped"}, "force": True}
-        for run in self._call("POST", "/flow_runs/filter", unfinished):
-            self._call("POST", f"/flow_runs/{run['id']}/set_state", crashed)
+        open_runs = {"flow_runs": {"state": {"type": {"any_": ["SCHEDULED", "PENDING", "RUNNING", "CANCELLING"]}}}}
+        for run in self._call("POST", "/flow_runs/filter", open_runs):
+            if run["state_type"] != "SCHEDULED":
+                self._call("POST", f"/flow_runs/{run['id']}/set_state", crashed)
+            elif run["auto_scheduled"]:
+                self._call("DELETE", f"/flow_runs/{run['id']}")
 
     def _call(self, method: str, path: str, body: Mapping[str, Any] | None = None) -> Any:
         try:
@@ -55,4 +61,4 @@ class PrefectApi:
             raise BowlsightError(f"Prefect does not answer at {self._client.base_url}: {error}") from None
         if response.is_error:
             raise BowlsightError(f"Prefect answered {response.status_code}: {response.text}")
-        return response.json()
+        return response.json() if response.content else None

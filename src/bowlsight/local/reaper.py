@@ -12,7 +12,7 @@ import psutil
 
 MARK = "BOWLSIGHT_PLATFORM"
 """In the environment of all of a platform's processes: Ray's jobs leave their session and outlive their parent."""
-GRACE_SECONDS = 10
+GRACE_SECONDS = 5
 
 
 def marked(mark: str) -> set[psutil.Process]:

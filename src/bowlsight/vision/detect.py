@@ -7,7 +7,7 @@ import numpy as np
 from bowlsight.vision.geometry import Floats, Image, overlap, rescale
 from bowlsight.vision.runtime import Model
 
-LONG_SIDE, SHORT_SIDE = 352, 224
+LONG_SIDE, SHORT_SIDE = 352, 192
 STRIDE = 32
 SAME_FACE_OVERLAP = 0.4
 SAME_FACE_REACH = 0.45
