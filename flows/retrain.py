@@ -29,6 +29,7 @@ def retrain(
     recipe: str = "default",
     datasets: list[str] | None = None,
     epochs: PositiveInt | None = None,
+    backbone: str | None = None,
     workers: PositiveInt = 1,
     gpu: bool = False,
     promote: bool = False,
@@ -37,9 +38,10 @@ def retrain(
 
     Args:
         part: The other two parts come from the champion.
-        recipe: `default`, or `tiny` to try the machinery.
+        recipe: `default`, `tiny` to try the machinery, or for the embedder `everbowl`.
         datasets: Names given to `bowlsight data add`. Leave it empty for all.
         epochs: In place of the recipe's.
+        backbone: Any timm model, in place of the recipe's.
         workers: Ray Train workers.
         gpu: Give each worker a GPU.
         promote: Roll the result out if it passes, without waiting for a reviewer.
@@ -48,7 +50,7 @@ def retrain(
     storage, registry = open_storage(settings.storage_location), Registry(settings.mlflow_url)
     data = store.find(storage, datasets or [])
     plan = Plan(
-        run=flow_run.id, part=part, recipe_name=recipe, epochs=epochs,
+        run=flow_run.id, part=part, recipe_name=recipe, epochs=epochs, backbone=backbone,
         shards=store.shards_of(data), val_shards=shards_for("val", data), test_shards=shards_for("test", data),
         base=put_release(storage, registry.download(registry.champion())),
     )  # fmt: skip

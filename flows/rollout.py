@@ -21,8 +21,7 @@ def rollout() -> State[None]:
     if not champion.approved:
         return Failed(message=f"version {champion.number} has not passed the gate, and has no `override` tag")
     digest = put_release(fleet.storage, registry.download(champion))
+    fleet.pipeline(digest)  # models that do not load must fail here, and not in the API
     report = rebuild_for(fleet, digest)
-    if report.failed and not report.rebuilt:
-        return Failed(message=f"version {champion.number} was not rolled out; {report}")
     fleet.switch_release(live, digest)
     return Completed(message=f"version {champion.number} ({digest}) is live; {report}")

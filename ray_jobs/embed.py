@@ -8,7 +8,7 @@ from ray_jobs.driver import drive
 
 
 def work(settings: Settings, request: Rebuild) -> GalleryReport:
-    return rebuild(Fleet.open(settings), request.release, RayData(settings.batch_workers))
+    return rebuild(Fleet.open(settings), request.release, RayData(settings.batch_cpus))
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from ray_jobs.driver import drive
 
 
 def work(settings: Settings, request: Ingest) -> IngestReport:
-    return ingest(Fleet.open(settings), request, RayData(settings.batch_workers))
+    return ingest(Fleet.open(settings), request, RayData(settings.batch_cpus))
 
 
 if __name__ == "__main__":

@@ -21,9 +21,12 @@ RESTARTS = 2
 
 
 def work(settings: Settings, request: Training) -> Trained:
+    share = {"CPU": max(1, settings.batch_cpus // request.workers)} | ({"GPU": 1} if request.gpu else {})
     TorchTrainer(
         partial(on_each_worker, settings, request),
-        scaling_config=ray.train.ScalingConfig(num_workers=request.workers, use_gpu=request.gpu),
+        scaling_config=ray.train.ScalingConfig(
+            num_workers=request.workers, use_gpu=request.gpu, resources_per_worker=share
+        ),
         # Ray Train resumes any run with this path and name, so a new attempt carries on from the last epoch.
         run_config=ray.train.RunConfig(
             name="checkpoints",

@@ -91,8 +91,8 @@ class Release:
     def with_model(self, part: Part, onnx: bytes) -> "Release":
         return replace(self, models={**self.models, part: onnx})
 
-    def with_thresholds(self, thresholds: Thresholds) -> "Release":
-        return replace(self, spec=self.spec.model_copy(update={"thresholds": thresholds}))
+    def with_spec(self, **changes: Limits | Thresholds) -> "Release":
+        return replace(self, spec=self.spec.model_copy(update=changes))
 
 
 def digest_of(*contents: bytes) -> str:

@@ -1,5 +1,6 @@
 """Everything that differs between one installation and another."""
 
+import os
 from pathlib import Path
 
 from pydantic import Field, PositiveInt, SecretStr, field_validator
@@ -15,7 +16,7 @@ class Settings(BaseSettings):
     storage: str | None = None
     ray_url: str = "http://127.0.0.1:8265"
     mlflow_url: str = "http://127.0.0.1:5000"
-    batch_workers: PositiveInt = 2
+    batch_cpus: PositiveInt = min(os.cpu_count() or 1, 8)
     schedules: bool = True
 
     @field_validator("home")
@@ -29,7 +30,9 @@ class Settings(BaseSettings):
 
     @property
     def storage_location(self) -> str:
-        return self.storage or str(self.home / "objects")
+        if self.storage and self.storage.startswith("s3://"):
+            return self.storage.rstrip("/")
+        return str(Path(self.storage or self.home / "objects").expanduser().resolve())
 
     def make_home(self) -> None:
         """Private, since it holds photos of people's homes."""

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
@@ -15,7 +13,7 @@ from tests.builders import empty_room, move_in, photo, side_by_side
 
 @pytest.fixture
 def next_release(fleet, starter):
-    return put_release(fleet.storage, starter.with_thresholds(Thresholds(similarity=0.9)))
+    return put_release(fleet.storage, starter.with_spec(thresholds=Thresholds(similarity=0.9)))
 
 
 def test_an_enrolment_counts_at_once(fleet):
@@ -58,7 +56,7 @@ def test_a_new_release_gets_its_embeddings_when_first_asked(fleet, next_release)
 
 def test_pets_that_a_release_cannot_see_stay_in_the_gallery(fleet, starter):
     pets = move_in(fleet)
-    blind = replace(starter, spec=starter.spec.model_copy(update={"limits": Limits(min_score=1.1)}))
+    blind = starter.with_spec(limits=Limits(min_score=1.1))
     assert set(gallery_for(fleet, "home", put_release(fleet.storage, blind)).unseen) == set(pets.values())
 
 

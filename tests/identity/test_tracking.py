@@ -51,6 +51,10 @@ def test_a_gap_ends_a_visit(every, count):
     assert len(track(frames("R R", every))) == count
 
 
+def test_a_camera_that_never_stops_does_not_make_one_endless_meal():
+    assert visits(frames("R" + " ." * 30, every=30)) == [("Rex", 21), (None, 10)]
+
+
 def test_in_a_clip_a_face_that_stays_in_place_is_the_same_dog_unless_names_conflict():
     assert visits(frames("R s R", every=0.25)) == [("Rex", 3)]
     assert visits(frames("R M", every=0.25)) == [("Rex", 1), ("Mabel", 1)]

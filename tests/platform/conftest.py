@@ -29,7 +29,7 @@ class Proxy(socketserver.TCPServer):
 
 class Up:
     def __init__(self, home):
-        self.proxy = Proxy()
+        self.proxy, self.schedules = Proxy(), False  # a scheduled ingest would take a test's captures
         self.home, self.port, self._process = home, claim(0), None
 
     def start(self):
@@ -61,7 +61,7 @@ class Up:
 
     def popen(self, *arguments, home=None):
         environment = {name: value for name, value in os.environ.items() if name not in NO_CALLS_OUT}
-        environment |= {"BOWLSIGHT_HOME": str(home or self.home), "BOWLSIGHT_SCHEDULES": "false"}
+        environment |= {"BOWLSIGHT_HOME": str(home or self.home), "BOWLSIGHT_SCHEDULES": str(self.schedules)}
         environment |= dict.fromkeys(["http_proxy", "https_proxy", "HTTP_PROXY", "HTTPS_PROXY"], self.proxy.url)
         command = [sys.executable, "-m", "bowlsight", *map(str, arguments)]
         return subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)

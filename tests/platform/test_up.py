@@ -2,9 +2,13 @@
 
 import ipaddress
 import json
+import os
+import re
 import signal
+import subprocess
 import time
 from contextlib import suppress
+from pathlib import Path
 
 import httpx
 import psutil
@@ -77,6 +81,14 @@ def test_a_retrain_on_two_workers_fails_the_gate_and_goes_live_only_with_an_over
     assert up.api.post(f"{home}/identify", content=photo("Rex")).json()["faces"][0]["pet"] == "Rex"
 
 
+def test_the_example_in_the_api_docs(up, tmp_path):
+    (script,) = re.findall(r"```sh\n(.*?)```", (Path(__file__).parents[2] / "docs" / "api.md").read_text(), re.DOTALL)
+    for number in (1, 2, 3):
+        (tmp_path / f"rex-{number}.jpg").write_bytes(photo("Rex", number))
+    environment = os.environ | {"API": up.urls["API"], "ADMIN": up.key, "no_proxy": "*"}
+    assert b'"pet":"Rex"' in subprocess.check_output(["sh", "-ec", script], cwd=tmp_path, env=environment)
+
+
 def test_a_taken_home_or_port_is_refused(up, tmp_path):
     assert "already running" in up.command("up", "--port", 0, status=1)
     assert f"port {up.port} cannot be used" in up.command("up", "--port", up.port, home=tmp_path, status=1)
@@ -110,9 +122,15 @@ def test_a_kill_in_mid_ingest_leaves_no_process_and_a_restart_carries_on(up):
         up.stop(signal.SIGKILL)
         assert not survivors(processes, seconds=60)
 
+    up.schedules = True
     up.start()
     up.command("run", "ingest")
     assert (named(up, home), up.key) == (["Rex"], key)
+    deployments = up.prefect.post("/deployments/filter").json()
+    crons = {
+        found["entrypoint"].split(".")[1]: [s["schedule"]["cron"] for s in found["schedules"]] for found in deployments
+    }
+    assert crons == {"ingest": ["*/5 * * * *"], "galleries": ["0 3 * * *"], "retrain": [], "rollout": ["*/15 * * * *"]}
     processes = up.processes()
     assert up.stop() == 0
     assert not survivors(processes)

@@ -47,7 +47,8 @@ def test_each_part_learns_and_its_export_runs_in_the_pipeline(part, examples, tm
     task, epochs = history(part, find_recipe(part, "tiny", epochs=10), examples, tmp_path)
     assert epochs[-1].figures["loss"] < 0.9 * epochs[0].figures["loss"]
     assert task.validate()["error"] == pytest.approx(min(epoch.figures["error"] for epoch in epochs))
-    assert len({picture.shape for picture in task.pictures()}) == 1
+    pictures = task.pictures()
+    assert len({picture.shape for picture in pictures}) == 1
 
     exported = to_onnx(task)
     assert b"site-packages" not in exported
@@ -57,7 +58,7 @@ def test_each_part_learns_and_its_export_runs_in_the_pipeline(part, examples, tm
     for weights in task.network.parameters():
         weights.data *= 1.5
     with pytest.raises(BowlsightError, match="differs from torch"):
-        check(task.network, exported, task.pictures())
+        check(task.network, exported, pictures)
 
 
 def test_a_resumed_run_ends_exactly_where_an_unbroken_one_does(examples, tmp_path):
@@ -83,3 +84,17 @@ def test_mixed_precision_computes_in_bfloat16_and_keeps_float32_weights(examples
     assert np.isfinite(task.validate()["error"])
     assert set(seen) == {torch.bfloat16}
     assert {weights.dtype for weights in task.parameters()} == {torch.float32}
+
+
+def test_the_papers_recipe_favours_the_fleet_holds_out_two_photos_a_pet_and_validates_every_fifth_epoch(
+    examples, tmp_path
+):
+    tiny = find_recipe("embedder", "tiny")
+    recipe = replace(find_recipe("embedder", "everbowl", 6, tiny.backbone), size=tiny.size, batch=16, pretrained=False)
+    crops = [replace(example, fleet=example.dog in "01") for example in examples]
+    task, epochs = history("embedder", recipe, crops, tmp_path)
+    assert task.samples_per_epoch == 64 - 2 * 2
+    assert [epoch.number for epoch in epochs if "fleet_rank1" in epoch.figures] == [5, 6]
+    assert epochs[-1].figures["error"] == 1 - epochs[-1].figures["fleet_rank1"]
+    drawn = np.concatenate([task.order(np.random.default_rng(seed)) for seed in range(50)])
+    assert np.mean(drawn < 12) == pytest.approx(4 * 12 / (4 * 12 + 48), abs=0.03)

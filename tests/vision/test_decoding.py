@@ -4,7 +4,7 @@ from contextlib import suppress
 import numpy as np
 import PIL.Image
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from bowlsight.errors import Invalid, TooLarge, Unreadable
@@ -76,6 +76,8 @@ def test_a_clip_is_sampled_four_times_a_second(container):
 
 
 @given(st.booleans(), st.integers(-900, 700), st.binary(min_size=1, max_size=4))
+@example(True, -1, b"\x80")  # a title that is not UTF-8
+@example(True, -557, b"\0")  # a stream with no codec
 def test_damage_gives_frames_or_a_clear_error(is_clip, place, junk):
     damaged = bytearray(CLIP if is_clip else photo("Rex"))
     damaged[place : place + len(junk)] = junk

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import cv2
 import numpy as np
 import pytest
@@ -74,7 +72,7 @@ def test_a_flat_frame_is_still_usable(pipeline):
     ids=str,
 )
 def test_each_limit_rejects_at_its_stage_and_keeps_the_measurements(starter, limit, stage):
-    strict = replace(starter, spec=starter.spec.model_copy(update={"limits": Limits(**limit)}))
+    strict = starter.with_spec(limits=Limits(**limit))
     findings = Pipeline(strict).run(REX.image)
     assert findings.rejected == findings.faces[0].rejected == stage
     assert findings.faces[0].landmarks.shape == (46, 2)

@@ -5,7 +5,7 @@ import sys
 import typer
 from pydantic import ValidationError
 
-from bowlsight.cli import data, photos, platform, train
+from bowlsight.cli import data, evaluate, photos, platform, train
 from bowlsight.errors import BowlsightError
 
 app = typer.Typer(
@@ -15,7 +15,15 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (platform.demo, platform.up, platform.run, photos.inspect, photos.identify, train.train):
+for command in (
+    platform.demo,
+    platform.up,
+    platform.run,
+    photos.inspect,
+    photos.identify,
+    evaluate.evaluate,
+    train.train,
+):
     app.command()(command)
 app.add_typer(data.app, name="data")
 

@@ -1,6 +1,7 @@
 """`data`: the registered data sets."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -24,11 +25,10 @@ def add(
     folder: Annotated[Path, typer.Argument(exists=True, file_okay=False)],
     layout: Annotated[Format | None, typer.Option("--format", show_default="dogflw if it looks so, else dogs")] = None,
     split: OneSplit = None,
+    fleet: Annotated[bool, typer.Option("--fleet", help="These are the fleet's own dogs.")] = False,
 ) -> None:
     """Copy a folder of photos into storage, as a data set."""
-    _register(
-        name, read_folder(folder, layout, split, lambda path, why: typer.echo(f"skipped {path}: {why}", err=True))
-    )
+    _register(name, (replace(example, fleet=fleet) for example in read_folder(folder, layout, split, say_skipped)))
 
 
 @app.command()
@@ -49,6 +49,10 @@ def list_all() -> None:
     from bowlsight.datasets.store import registered
 
     typer.echo("\n".join(map(str, registered(configured_storage()))) or "No data set is registered.")
+
+
+def say_skipped(path: Path, why: str) -> None:
+    typer.echo(f"bowlsight: {path} is skipped: {why}", err=True)
 
 
 def configured_storage() -> "Storage":

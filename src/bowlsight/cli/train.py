@@ -25,8 +25,8 @@ def train(
     """Train one part of a release, on CUDA if there is one. Run it again to resume."""
     from bowlsight.datasets import store
     from bowlsight.datasets.manifest import freeze
-    from bowlsight.evaluation.households import calibrate, shards_for
-    from bowlsight.evaluation.readings import read_split
+    from bowlsight.evaluation.households import shards_for
+    from bowlsight.training.assemble import assemble, with_limits
 
     try:
         from bowlsight.training import train as training
@@ -35,7 +35,8 @@ def train(
 
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%X")
     logging.getLogger("bowlsight").setLevel(logging.INFO)
-    storage, release, chosen = configured_storage(), Release.load(base), find_recipe(part, recipe, epochs, backbone)
+    storage, chosen = configured_storage(), find_recipe(part, recipe, epochs, backbone)
+    release = with_limits(Release.load(base), chosen)
     datasets = store.find(storage, data or [])
     shards, val_shards = store.shards_of(datasets), shards_for("val", datasets) if part == "embedder" else []
     # Checkpoints are named for what made them, so that other data or another recipe never resumes from them.
@@ -44,8 +45,6 @@ def train(
     manifest = freeze(storage, run, part, release, shards, in_process)
     typer.echo(f"Preprocessed {manifest}")
     task = training.train(part, chosen, store.load(storage, manifest.shards), out / "checkpoints" / run)
-    release = release.with_model(part, training.to_onnx(task))
-    if val_shards:
-        release = release.with_thresholds(calibrate(read_split(storage, release, val_shards, "val", in_process)))
+    release = assemble(storage, release, part, chosen, training.to_onnx(task), val_shards, in_process)
     release.save(out)
     typer.echo(f"Release {release.digest} is in {out}")

@@ -26,4 +26,4 @@ def _crop(pipeline: Pipeline, example: Example) -> Example:
     findings = pipeline.run(example.image())
     if (face := findings.portrait()) and not face.rejected:
         return replace(example, photo=encode(face.crop), landmarks=move(face.landmarks, face.to_crop).tolist())
-    return replace(example, photo=b"", landmarks=None, rejected=str(findings.rejected or "several dogs"))
+    return replace(example, photo=b"", landmarks=None, rejected=findings.unfit_as_portrait())

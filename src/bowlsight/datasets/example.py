@@ -20,6 +20,8 @@ class Example:
     shows_dog: bool = True
     dog: str | None = None
     landmarks: list[list[float]] | None = None
+    fleet: bool = False
+    """From the fleet's own cameras, and not from a public set."""
     rejected: str | None = None
     """Why preprocessing left it out."""
 

@@ -1,48 +1,70 @@
-"""Made-up households of labelled dogs: how often a pet is named, misnamed, or a stranger taken for one."""
+"""Made-up households of labelled dogs, each with its pets, some strangers and some look-alikes."""
 
+import math
 import random
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from statistics import fmean
-
-import numpy as np
-from pydantic import BaseModel
+from typing import Literal
 
 from bowlsight.datasets.example import Split
 from bowlsight.datasets.store import DataSet, shards_of
 from bowlsight.errors import Invalid
-from bowlsight.evaluation.readings import LIGHTS, Light, Reading
-from bowlsight.identity.calibration import fit_thresholds
+from bowlsight.evaluation.readings import ENROLLED_IN, Condition, Reading
 from bowlsight.identity.gallery import Gallery
-from bowlsight.release import Thresholds
 
-HOUSEHOLDS = 600
+HOUSEHOLDS = 500
 LARGEST_HOUSEHOLD = 4
 ENROLMENT_PHOTOS = 3
-STRANGERS = 25
+STRANGERS, LOOK_ALIKES = 9, 1
+"""Dogs from outside, for each household."""
+MOST_ALIKE = 0.1
+"""A look-alike is in this share of the other dogs that the release finds nearest to one of the pets."""
+FRAMES_PER_VISIT = 3
 LEAST_DOGS = LARGEST_HOUSEHOLD + 1
 
-
-class Rates(BaseModel, frozen=True):
-    right: float
-    wrong: float
-    stranger_named: float
-
-
-Scorecard = dict[Light, Rates]
+Role = Literal["pet", "stranger", "look_alike"]
 
 
 @dataclass(frozen=True)
 class Household:
-    gallery: Gallery
-    pets: list[Reading]
-    """The photos that were not enrolled."""
-    strangers: list[Reading]
+    enrolled: Mapping[str, Sequence[Reading]]
+    callers: list[tuple[Role, list[Reading]]]
+    """Who comes to the bowl, with the photos of that visit. None of them was enrolled."""
+
+    def gallery(self, condition: Condition) -> Gallery:
+        return _gallery(self.enrolled, ENROLLED_IN[condition])
+
+
+def households(readings: Sequence[Reading]) -> Iterator[Household]:
+    """Pets and strangers are drawn from the labels alone, so every release faces the same ones."""
+    albums = defaultdict(list)
+    for photo in sorted(readings, key=lambda reading: reading.source):
+        albums[photo.dog].append(photo)
+    enrol = min(ENROLMENT_PHOTOS, max(map(len, albums.values()), default=0) - 1)
+    if len(albums) < 2 or enrol < 1:
+        raise Invalid("an evaluation needs two or more dogs, and two photos of at least one of them")
+    eligible = [dog for dog, album in albums.items() if len(album) > enrol]
+    likeness = {dog: mean for dog, mean in _gallery(albums, "day").means.items() if mean is not None}
+
+    for seed in range(HOUSEHOLDS):
+        rng = random.Random(seed)
+        dogs = rng.sample(eligible, rng.randint(1, min(LARGEST_HOUSEHOLD, len(eligible))))
+        pets = {dog: rng.sample(albums[dog], len(albums[dog])) for dog in dogs}
+        callers: list[tuple[Role, list[Reading]]] = [
+            ("pet", album[enrol:][:FRAMES_PER_VISIT]) for album in pets.values()
+        ]
+        others = [dog for dog in albums if dog not in pets]
+        ours = Gallery({dog: likeness.get(dog) for dog in pets})
+        nearness = {dog: found[1] for dog in others if dog in likeness and (found := ours.nearest(likeness[dog]))}
+        alike = sorted(nearness, key=nearness.__getitem__, reverse=True)[: math.ceil(MOST_ALIKE * len(others))]
+        callers += [("stranger", visit) for visit in _visits(others, STRANGERS, albums, rng)]
+        callers += [("look_alike", visit) for visit in _visits(alike, LOOK_ALIKES, albums, rng)]
+        yield Household({dog: album[:enrol] for dog, album in pets.items()}, callers)
 
 
 def shards_for(split: Split, datasets: Sequence[DataSet]) -> list[str]:
-    """Where the split's labelled dogs are. Raises Invalid if they are too few to make households of."""
+    """Where the split's labelled dogs are. Raises Invalid if they are too few to base a release on."""
     enough = sum(photos > ENROLMENT_PHOTOS for dataset in datasets for photos in dataset.albums.get(split, []))
     if enough < LEAST_DOGS:
         raise Invalid(
@@ -52,54 +74,13 @@ def shards_for(split: Split, datasets: Sequence[DataSet]) -> list[str]:
     return shards_of(dataset for dataset in datasets if split in dataset.albums)
 
 
-def score(readings: Sequence[Reading], thresholds: Thresholds) -> Scorecard:
-    homes = list(_households(readings))
-
-    def rates(light: Light) -> Rates:
-        def answer(home: Household, photo: Reading) -> str | None:
-            return home.gallery.name_embeddings([photo.embeddings[light]], thresholds)[0].pet
-
-        pets = [(answer(home, photo), photo.dog) for home in homes for photo in home.pets]
-        return Rates(
-            right=fmean(said == dog for said, dog in pets),
-            wrong=fmean(said not in (None, dog) for said, dog in pets),
-            stranger_named=fmean(bool(answer(home, photo)) for home in homes for photo in home.strangers),
-        )
-
-    return {light: rates(light) for light in LIGHTS}
+def _visits(
+    dogs: Sequence[str], count: int, albums: Mapping[str, list[Reading]], rng: random.Random
+) -> list[list[Reading]]:
+    chosen = rng.choices(dogs, k=count) if dogs else []
+    return [rng.sample(albums[dog], min(FRAMES_PER_VISIT, len(albums[dog]))) for dog in chosen]
 
 
-def calibrate(readings: Sequence[Reading]) -> Thresholds:
-    homes = list(_households(readings))
-
-    def nearest(home: Household, photos: Iterable[Reading], light: Light) -> Iterator[tuple[bool, float, float]]:
-        for photo in photos:
-            if (embedding := photo.embeddings[light]) is not None and (found := home.gallery.nearest(embedding)):
-                yield found[0] == photo.dog, found[1], found[2]
-
-    strangers = [
-        np.array([similarity for home in homes for _, similarity, _ in nearest(home, home.strangers, light)] or [1.0])
-        for light in LIGHTS
-    ]
-    pets = [found for home in homes for light in LIGHTS for found in nearest(home, home.pets, light)]
-    mixed_up = np.reshape([(similarity, lead) for right, similarity, lead in pets if not right], (-1, 2))
-    return fit_thresholds(strangers, mixed_up[:, 0], mixed_up[:, 1], len(pets))
-
-
-def _households(readings: Sequence[Reading]) -> Iterator[Household]:
-    """Drawn from the labels alone, so that every release faces the same ones."""
-    rng, photos = random.Random(0), sorted(readings, key=lambda reading: reading.source)
-    albums = defaultdict(list)
-    for photo in photos:
-        albums[photo.dog].append(photo)
-    eligible = [dog for dog, album in albums.items() if len(album) > ENROLMENT_PHOTOS]
-    for _ in range(HOUSEHOLDS):
-        dogs = rng.sample(eligible, rng.randint(1, LARGEST_HOUSEHOLD))
-        shuffled = {dog: rng.sample(albums[dog], len(albums[dog])) for dog in dogs}
-        enrolled = {
-            dog: [day for photo in album[:ENROLMENT_PHOTOS] if (day := photo.embeddings["day"]) is not None]
-            for dog, album in shuffled.items()
-        }
-        asked = [photo for album in shuffled.values() for photo in album[ENROLMENT_PHOTOS:]]
-        outsiders = [photo for photo in photos if photo.dog not in shuffled]
-        yield Household(Gallery.of(enrolled), asked, rng.choices(outsiders, k=STRANGERS))
+def _gallery(albums: Mapping[str, Sequence[Reading]], condition: Condition) -> Gallery:
+    views = {dog: [photo.views[condition].usable for photo in album] for dog, album in albums.items()}
+    return Gallery.of({dog: [vector for vector in vectors if vector is not None] for dog, vectors in views.items()})

@@ -1,4 +1,4 @@
-"""What a release makes of labelled photos, by day and through a simulated night camera."""
+"""What a release makes of labelled photos, under each condition."""
 
 import zlib
 from collections.abc import Callable, Sequence
@@ -9,24 +9,54 @@ from typing import Literal
 from numpy.random import default_rng
 
 from bowlsight.datasets import store
-from bowlsight.datasets.example import Split, in_split
+from bowlsight.datasets.example import Example, Split, in_split
 from bowlsight.release import Release
+from bowlsight.simulation.backdrops import against, floor
 from bowlsight.simulation.camera import at_night
 from bowlsight.spread import Spread
 from bowlsight.storage import Storage
-from bowlsight.vision.geometry import Floats, Image
+from bowlsight.vision.face import Findings
+from bowlsight.vision.geometry import Floats, Image, move
 from bowlsight.vision.pipeline import Pipeline
 
-Light = Literal["day", "night"]
-LIGHTS: tuple[Light, ...] = ("day", "night")
+Condition = Literal["day", "night", "same_scene"]
+"""The photo as it is; through a simulated night camera; and with every dog on one floor, as in one home."""
+ENROLLED_IN: dict[Condition, Condition] = {"day": "day", "night": "day", "same_scene": "same_scene"}
+CONDITIONS = tuple(ENROLLED_IN)
+
+
+@dataclass(frozen=True)
+class View:
+    embedding: Floats | None
+    """Of the photo's one face, gated or not."""
+    rejected: str | None = None
+
+    @property
+    def usable(self) -> Floats | None:
+        return None if self.rejected else self.embedding
 
 
 @dataclass(frozen=True)
 class Reading:
     source: str
     dog: str
-    embeddings: dict[Light, Floats | None]
-    """None where no face passed the gates."""
+    views: dict[Condition, View]
+
+
+def read(pipeline: Pipeline, example: Example) -> Reading:
+    day, night = (pipeline.run(photo_in(condition, example)) for condition in ("day", "night"))
+    same_scene = _view(day)
+    if face := day.portrait():
+        crop = against(floor(), face.crop, move(face.landmarks, face.to_crop))
+        same_scene = View(pipeline.embed(crop), face.rejected)
+    return Reading(
+        example.source, example.dog or "", {"day": _view(day), "night": _view(night), "same_scene": same_scene}
+    )
+
+
+def photo_in(condition: Condition, example: Example) -> Image:
+    image = example.image()
+    return at_night(image, default_rng(zlib.crc32(example.photo))) if condition == "night" else image
 
 
 def read_split(
@@ -37,20 +67,9 @@ def read_split(
 
 def _start_worker(storage: Storage, release: Release, split: Split) -> Callable[[str], list[Reading]]:
     pipeline = Pipeline(release)
+    return lambda shard: [read(pipeline, e) for e in in_split(store.load(storage, [shard]), split) if e.dog]
 
-    def embedding(image: Image) -> Floats | None:
-        face = pipeline.run(image).portrait()
-        return face.embedding if face and not face.rejected else None
 
-    def read(shard: str) -> list[Reading]:
-        readings = []
-        for example in in_split(store.load(storage, [shard]), split):
-            if example.dog:
-                day = example.image()
-                night = at_night(day, default_rng(zlib.crc32(example.photo)))
-                readings.append(
-                    Reading(example.source, example.dog, {"day": embedding(day), "night": embedding(night)})
-                )
-        return readings
-
-    return read
+def _view(findings: Findings) -> View:
+    face = findings.portrait()
+    return View(face.embedding if face else None, findings.unfit_as_portrait())

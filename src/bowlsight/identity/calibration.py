@@ -1,27 +1,30 @@
 """Thresholds for stated error rates."""
 
+from collections.abc import Iterable, Sequence
+
 import numpy as np
 
 from bowlsight.release import Thresholds
-from bowlsight.vision.geometry import Floats
 
-STRANGER_RATE = 0.01
+STRANGER_RATE = 0.02
+"""Of the usable frames of dogs from outside, look-alikes among them."""
 WRONG_RATE = 0.002
 LEAST_MARGIN = 0.05
 
 
-def threshold_for(strangers: Floats, rate: float = STRANGER_RATE) -> float:
-    """The lowest threshold that lets at most `rate` of these similarities through."""
-    return round(float(np.quantile(strangers, 1 - rate, method="higher")) + 1e-4, 4)
+def fit_thresholds(
+    outsiders: Iterable[Sequence[float]], mix_ups: Iterable[tuple[float, float]], asked: int
+) -> Thresholds:
+    """`outsiders` has their similarities in each condition, and the threshold holds in the worst.
 
-
-def fit_thresholds(strangers: list[Floats], wrong_similarities: Floats, wrong_leads: Floats, asked: int) -> Thresholds:
-    """`strangers` has one array for each light, and the threshold holds in the worst of them.
-
-    The margin then refuses enough of the mix-ups between housemates, out of `asked` photos of pets.
+    The margin then refuses enough of the `mix_ups` (similarity and lead) among `asked` frames of pets.
     """
-    similarity = max(threshold_for(scores) for scores in strangers)
-    leads = np.sort(wrong_leads[wrong_similarities >= similarity])[::-1]
-    allowed = int(WRONG_RATE * asked)
-    margin = round(float(leads[allowed]) + 1e-4, 4) if len(leads) > allowed else 0.0
-    return Thresholds(similarity=similarity, margin=max(margin, LEAST_MARGIN))
+    quantiles = (np.quantile(scores or [1.0], 1 - STRANGER_RATE, method="higher") for scores in outsiders)
+    threshold = _just_above(float(max(quantiles)))
+    leads = sorted((lead for similarity, lead in mix_ups if similarity >= threshold), reverse=True)
+    refused = leads[int(WRONG_RATE * asked) :]
+    return Thresholds(similarity=threshold, margin=max(_just_above(max(refused, default=0)), LEAST_MARGIN))
+
+
+def _just_above(value: float) -> float:
+    return round(value + 1e-4, 4)

@@ -41,8 +41,8 @@ class Gallery:
         similarity = scores.pop(pet)
         return pet, similarity, similarity - max(scores.values(), default=-1.0)
 
-    def match(self, embedding: Floats, thresholds: Thresholds) -> Match:
-        if not (nearest := self.nearest(embedding)):
+    def match(self, embedding: Floats | None, thresholds: Thresholds) -> Match:
+        if embedding is None or not (nearest := self.nearest(embedding)):
             return Match(None, None)
         pet, similarity, lead = nearest
         # While a pet cannot be compared, its look-alike would win unopposed.
@@ -55,7 +55,7 @@ class Gallery:
 
     def name_embeddings(self, embeddings: Sequence[Floats | None], thresholds: Thresholds) -> list[Match]:
         """A pet has at most one face in a frame: of two claims the clearly better stands, or neither."""
-        claims = [Match(None, None) if vector is None else self.match(vector, thresholds) for vector in embeddings]
+        claims = [self.match(vector, thresholds) for vector in embeddings]
 
         def contested(claim: Match) -> bool:
             rivals = [other.similarity or 0 for other in claims if other is not claim and other.pet == claim.pet]

@@ -12,6 +12,8 @@ from bowlsight.vision.geometry import Floats, overlap, unit
 
 GAP = timedelta(seconds=30)
 """A dog that is not seen for longer than this has left."""
+UNSEEN = timedelta(minutes=10)
+"""The longest that frames with no usable face are taken for one dog's meal."""
 MOMENT = timedelta(seconds=0.6)
 """In a clip, too short for two dogs to change places."""
 SAME_PLACE = 0.3
@@ -70,6 +72,9 @@ class Track:
     def end(self) -> datetime:
         return self.sightings[-1].at
 
+    def is_open(self, at: datetime) -> bool:
+        return at - self.end <= GAP and at - (self._last_seen or self.sightings[0]).at <= UNSEEN
+
     def add(self, sighting: Sighting) -> None:
         self.sightings.append(sighting)
         if look := sighting.look:
@@ -97,7 +102,7 @@ def track(sightings: Iterable[Sighting]) -> list[Track]:
     tracks: list[Track] = []
     present: list[Track] = []
     for (at, _), frame in groupby(sorted(sightings, key=lambda s: (s.frame, s.id)), key=lambda s: s.frame):
-        present = [candidate for candidate in present if at - candidate.end <= GAP]
+        present = [candidate for candidate in present if candidate.is_open(at)]
         faces = list(frame)
         continued = _pair(faces, present)
         for sighting in sorted(faces, key=lambda s: s.look is None):

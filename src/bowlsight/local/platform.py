@@ -1,6 +1,5 @@
 """Brings the whole platform up, and down again."""
 
-import os
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -8,6 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import get_args
 
+from botocore.exceptions import BotoCoreError, ClientError
+from sqlalchemy.exc import SQLAlchemyError
+
+from bowlsight.errors import BowlsightError
 from bowlsight.households.fleet import Fleet
 from bowlsight.local import ports
 from bowlsight.local.environment import platform_environment, ray_head_environment
@@ -18,8 +21,6 @@ from bowlsight.local.processes import Processes, supervised
 from bowlsight.release import Release
 from bowlsight.settings import Settings
 
-SPARE_CPUS = 4
-"""Serve, Data and Train all reserve logical CPUs, and on a small machine would wait for each other for ever."""
 OBJECT_STORE_BYTES = 512 * 2**20
 
 
@@ -41,7 +42,7 @@ def running(settings: Settings, port: int, say: Callable[[str], None]) -> Iterat
         addresses = Addresses(
             api=ports.url(api), prefect=ports.url(prefect), mlflow=ports.url(mlflow), ray=ports.url(ray)
         )
-        Fleet.open(settings).set_up(Release.load())
+        _set_up(settings)
         # Not under the home folder or TMPDIR: the path of each of Ray's sockets has to fit in 103 bytes.
         scratch, admin_key = Path(tempfile.mkdtemp(prefix="bs-", dir="/tmp")), home.admin_key()
         environment = platform_environment(settings, addresses, admin_key, scratch)
@@ -49,7 +50,7 @@ def running(settings: Settings, port: int, say: Callable[[str], None]) -> Iterat
 
         with supervised(environment, scratch, home.logs, lock) as processes:
             say("Starting Ray, Prefect and MLflow")
-            _start_ray(processes, gcs, ray, scratch)
+            _start_ray(processes, gcs, ray, scratch, settings.batch_cpus)
             processes.serve("prefect", "prefect", "server", "start", "--host", HOST, "--port", prefect)
             _start_mlflow(processes, mlflow, home.path)
             platform = Platform(addresses, admin_key, PrefectApi(addresses.prefect, admin_key), processes)
@@ -58,12 +59,21 @@ def running(settings: Settings, port: int, say: Callable[[str], None]) -> Iterat
             yield platform
 
 
-def _start_ray(processes: Processes, gcs: int, dashboard: int, scratch: Path) -> None:
+def _set_up(settings: Settings) -> None:
+    try:
+        Fleet.open(settings).set_up(Release.load())
+    except (SQLAlchemyError, BotoCoreError, ClientError, OSError) as error:
+        raise BowlsightError(f"the catalog or the object store cannot be used: {error}") from None
+
+
+def _start_ray(processes: Processes, gcs: int, dashboard: int, scratch: Path, batch_cpus: int) -> None:
+    # Serve, Data and Train all reserve CPUs. Without room for two jobs beside the API, they would deadlock.
+    logical_cpus = 2 * batch_cpus + 2
     processes.serve(
         "ray", "ray.scripts.scripts", "start", "--head", "--block", "--disable-usage-stats", "--no-monitor",
         f"--node-ip-address={HOST}", f"--port={gcs}", f"--dashboard-host={HOST}", f"--dashboard-port={dashboard}",
         f"--dashboard-agent-listen-port={ports.claim(0)}", "--min-worker-port=0", "--max-worker-port=0",
-        f"--num-cpus={(os.cpu_count() or 1) + SPARE_CPUS}", f"--object-store-memory={OBJECT_STORE_BYTES}",
+        f"--num-cpus={logical_cpus}", f"--object-store-memory={OBJECT_STORE_BYTES}",
         f"--ray-client-server-port={ports.claim(0)}", f"--temp-dir={scratch}", **ray_head_environment(scratch),
     )  # fmt: skip
 

@@ -1,8 +1,10 @@
 """Whether a challenger may replace the champion."""
 
+from itertools import product
+
 from pydantic import BaseModel
 
-from bowlsight.evaluation.households import Scorecard
+from bowlsight.evaluation.scorecard import Scorecard
 
 GAIN = {"right": 1, "wrong": -1, "stranger_named": -1}
 """The direction in which each rate is better."""
@@ -17,16 +19,15 @@ class Verdict(BaseModel, frozen=True):
 
 
 def judge(challenger: Scorecard, champion: Scorecard) -> Verdict:
-    """No worse on any rate, in any light, and better on one."""
+    """No worse on any rate for single frames, in any condition, and better on one."""
     better, worse = [], []
-    for light, rates in challenger.items():
-        for name, new in rates:
-            old = getattr(champion[light], name)
-            change = f"{light} {name} {new:.3f} against {old:.3f}"
-            if GAIN[name] * (new - old) > 0:
-                better.append(change)
-            elif new != old:
-                worse.append(change)
+    for condition, name in product(challenger, GAIN):
+        new, old = (scorecard[condition].flat()[f"frames/{name}"] for scorecard in (challenger, champion))
+        change = f"{condition} {name} {new:.3f} against {old:.3f}"
+        if GAIN[name] * (new - old) > 0:
+            better.append(change)
+        elif new != old:
+            worse.append(change)
     if worse:
         return Verdict(passed=False, reason=f"worse than the champion on {', '.join(worse)}")
     if not better:

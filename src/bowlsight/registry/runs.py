@@ -7,7 +7,7 @@ from typing import Any
 from mlflow import MlflowClient
 from mlflow.entities import Metric, Param
 
-from bowlsight.evaluation.households import Scorecard
+from bowlsight.evaluation.scorecard import Scorecard
 from bowlsight.vision.geometry import Image
 
 EXPERIMENT = "bowlsight"
@@ -41,8 +41,8 @@ class Run:
 
     def log_scorecards(self, **scorecards: Scorecard) -> None:
         for side, scorecard in scorecards.items():
-            for light, rates in scorecard.items():
-                self.log_figures(f"{side}/{light}", rates.model_dump())
+            for condition, figures in scorecard.items():
+                self.log_figures(f"{side}/{condition}", figures.flat())
 
     def __enter__(self) -> "Run":
         return self

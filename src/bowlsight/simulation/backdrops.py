@@ -1,5 +1,7 @@
 """Puts a head against another background. All the dogs of one home share a floor, so it must not tell them apart."""
 
+from functools import cache
+
 import cv2
 import numpy as np
 from numpy.random import Generator
@@ -21,3 +23,11 @@ def against(backdrop: Image, image: Image, landmarks: Floats) -> Image:
 def backdrop_from(crop: Image, rng: Generator) -> Image:
     """A corner of an aligned crop, where there is seldom any face."""
     return np.rot90(crop, int(rng.integers(4)))[: len(crop) // 4, : len(crop) // 4].copy()
+
+
+@cache
+def floor() -> Image:
+    """Always the same wooden boards."""
+    rng = np.random.default_rng(0)
+    boards, grain = np.repeat(rng.uniform(0.75, 1.15, 8), 28), cv2.resize(rng.normal(0, 0.07, (224, 8)), (224, 224))
+    return np.clip((boards[:, None] + grain)[..., None] * (170, 125, 80), 0, 255).astype(np.uint8)

@@ -1,1 +1,1 @@
-"""All the torch code. Only `recipes` and `plan` can be imported without the `train` extra."""
+"""All the torch code. Only `recipes`, `plan` and `assemble` can be imported without the `train` extra."""

@@ -5,7 +5,7 @@ from numpy.random import Generator
 
 from bowlsight.datasets.example import Example
 from bowlsight.vision import scheme
-from bowlsight.vision.geometry import Floats, Image
+from bowlsight.vision.geometry import Floats, Image, similarity, warp
 
 
 def maybe_mirrored(example: Example, rng: Generator) -> tuple[Image, Floats]:
@@ -13,6 +13,12 @@ def maybe_mirrored(example: Example, rng: Generator) -> tuple[Image, Floats]:
     if rng.random() < 0.5:
         return image, landmarks
     return np.ascontiguousarray(image[:, ::-1]), landmarks[scheme.MIRRORED] * (-1, 1) + (image.shape[1] - 1, 0)
+
+
+def reframe(crop: Image, size: int, rng: Generator, shift: float = 0.025, zoom: float = 0.07) -> Image:
+    """Resize, with the small errors that alignment makes."""
+    centre, scale = len(crop) * rng.normal(0.5, shift, 2), size / len(crop) * np.exp(rng.normal(zoom / 3.5, zoom))
+    return warp(crop, similarity(centre, np.full(2, size / 2), scale, rng.normal(0, 0.08)), size, size)
 
 
 def occlude(image: Image, rng: Generator, chance: float) -> Image:

@@ -1,7 +1,9 @@
 """Trains the embedder on aligned crops: ArcFace, and distillation if there is a teacher."""
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
+from statistics import fmean
 
 import numpy as np
 import torch
@@ -12,14 +14,15 @@ from torch.nn import functional
 from bowlsight.datasets.example import Example, in_split
 from bowlsight.evaluation.pairs import pair_figures
 from bowlsight.simulation.backdrops import against, backdrop_from
-from bowlsight.simulation.camera import NO_POINTS, any_conditions, at_night
-from bowlsight.training.augment import crop_tightly, maybe_mirrored, occlude
+from bowlsight.simulation.camera import NO_POINTS, any_conditions, at_night, relight
+from bowlsight.training.augment import crop_tightly, maybe_mirrored, occlude, reframe
 from bowlsight.training.networks import Embedder
 from bowlsight.training.recipes import EmbedderRecipe
 from bowlsight.training.task import Batch, Figures, Sample, Task
-from bowlsight.vision.geometry import Floats, Image, rescale, similarity, unit, warp
+from bowlsight.vision.geometry import Floats, Image, rescale, unit
 
 UNLABELLED = -1
+HELD_OUT = 2
 PHOTOS_PER_CENTRE = 3
 MAX_VAL_PHOTOS = 2000
 """Validation compares all pairs."""
@@ -33,7 +36,8 @@ class EmbedderTask(Task):
     ) -> None:
         super().__init__()
         self.name, self.recipe, self.network = name, recipe, Embedder(recipe)
-        self._train = [crop for crop in in_split(crops, "train") if crop.dog or teacher]
+        usable = [crop for crop in in_split(crops, "train") if crop.dog or teacher]
+        self._train, self._held_out = _hold_out_pets(usable) if recipe.keep_best == "fleet_rank1" else (usable, [])
         self._val = [crop for crop in in_split(crops, "val") if crop.dog][:MAX_VAL_PHOTOS]
         numbers = {dog: number for number, dog in enumerate(sorted({crop.dog for crop in self._train if crop.dog}))}
         self._labels = np.array([numbers[crop.dog] if crop.dog else UNLABELLED for crop in self._train])
@@ -46,6 +50,9 @@ class EmbedderTask(Task):
 
     def prepare(self) -> None:
         """ArcFace from random centres would undo what the backbone, or the teacher, already knows."""
+        if self.recipe.centres == "random":
+            nn.init.xavier_uniform_(self.centres)
+            return
         dogs = range(len(self.centres))
         chosen = np.concatenate([np.flatnonzero(self._labels == dog)[:PHOTOS_PER_CENTRE] for dog in dogs])
         if self._lessons is not None:
@@ -56,15 +63,23 @@ class EmbedderTask(Task):
         np.add.at(centres, self._labels[chosen], embeddings - embeddings.mean(axis=0))
         self.centres.data.copy_(torch.from_numpy(unit(centres)))
 
+    def order(self, rng: Generator) -> Floats:
+        if self.recipe.fleet_boost == 1:
+            return super().order(rng)
+        weights = np.where([crop.fleet for crop in self._train], self.recipe.fleet_boost, 1.0)
+        return rng.choice(len(weights), len(weights), p=weights / weights.sum())
+
     def sample(self, index: int, rng: Generator) -> Sample:
         (crop, landmarks), size = maybe_mirrored(self._train[index], rng), self.recipe.size
-        if rng.random() < 0.25:  # many dogs were photographed against one background, which would give them away
-            elsewhere = self._train[rng.integers(len(self._train))].image()
-            crop = against(backdrop_from(elsewhere, rng), crop, landmarks)
-        centre, scale = len(crop) * rng.normal(0.5, 0.025, 2), size / len(crop) * math.exp(rng.normal(0.02, 0.07))
-        image = warp(crop, similarity(centre, np.full(2, size / 2), scale, rng.normal(0, 0.08)), size, size)
-        image, _ = any_conditions(crop_tightly(image, rng, chance=0.15), NO_POINTS, rng)
-        sample = {"image": occlude(image, rng, chance=0.2), "dog": self._labels[index]}
+        if self.recipe.augmentation == "mild":
+            image = relight(reframe(crop, size, rng, shift=0, zoom=0), rng)
+        else:
+            if rng.random() < 0.25:  # many dogs were photographed against one background, which would give them away
+                elsewhere = self._train[rng.integers(len(self._train))].image()
+                crop = against(backdrop_from(elsewhere, rng), crop, landmarks)
+            image, _ = any_conditions(crop_tightly(reframe(crop, size, rng), rng, chance=0.15), NO_POINTS, rng)
+            image = occlude(image, rng, chance=0.2)
+        sample = {"image": image, "dog": self._labels[index]}
         return sample if self._lessons is None else sample | {"lesson": self._lessons[index]}
 
     def forward(self, batch: Batch) -> Tensor:
@@ -76,16 +91,24 @@ class EmbedderTask(Task):
             return loss
 
     def validate(self) -> Figures:
-        """On unseen dogs. `error` is the mean of the equal error rates by day and by simulated night."""
+        """On unseen dogs, by day and by simulated night, and on any held-out photos of the fleet's pets."""
         rng, dogs, day = default_rng(0), [crop.dog for crop in self._val], self.embed(self._val)
         night = self.predict(at_night(self._input(crop), rng) for crop in self._val)
         (day_rank1, day_eer), (night_rank1, night_eer) = pair_figures(day, day, dogs), pair_figures(night, day, dogs)
         figures = {"day_rank1": day_rank1, "day_eer": day_eer, "night_rank1": night_rank1, "night_eer": night_eer}
-        return {"error": (day_eer + night_eer) / 2, **figures}
+        if self._held_out:
+            figures["fleet_rank1"] = self._fleet_rank1()
+        errors = {"eer": (day_eer + night_eer) / 2, "fleet_rank1": 1 - figures.get("fleet_rank1", day_rank1)}
+        return {"error": errors[self.recipe.keep_best], **figures}
 
     def pictures(self) -> list[Image]:
         rng = default_rng(0)
         return [self.sample(index, rng)["image"] for index in rng.integers(len(self._train), size=16)]
+
+    def _fleet_rank1(self) -> float:
+        known = [crop for crop in self._train if crop.fleet]
+        nearest = (self.embed(self._held_out) @ self.embed(known).T).argmax(axis=1)
+        return fmean(known[index].dog == crop.dog for index, crop in zip(nearest, self._held_out, strict=True))
 
     def _arcface(self, embeddings: Tensor, dogs: Tensor) -> Tensor:
         cosines = embeddings @ functional.normalize(self.centres).T
@@ -97,3 +120,14 @@ class EmbedderTask(Task):
     def _input(self, crop: Example) -> Image:
         image = crop.image()
         return rescale(image, self.recipe.size / len(image))
+
+
+def _hold_out_pets(crops: Sequence[Example]) -> tuple[list[Example], list[Example]]:
+    """What is left to train on, and the last photos of each of the fleet's pets that can spare them."""
+    albums = defaultdict(list)
+    for crop in crops:
+        if crop.fleet and crop.dog:
+            albums[crop.dog].append(crop)
+    held_out = [crop for album in albums.values() if len(album) > HELD_OUT for crop in album[-HELD_OUT:]]
+    sources = {crop.source for crop in held_out}
+    return [crop for crop in crops if crop.source not in sources], held_out

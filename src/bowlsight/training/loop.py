@@ -18,11 +18,11 @@ from torch.nn.parallel import DistributedDataParallel
 from torch.utils.data import DataLoader, Dataset
 
 from bowlsight.errors import BowlsightError
+from bowlsight.training.recipes import Recipe
 from bowlsight.training.task import Figures, Sample, Task
 
 logger = logging.getLogger(__name__)
 
-WARM_UP = 0.05
 FINAL_RATE = 0.01
 FROZEN_BELOW = 0.2
 """With layer decay, a layer that would learn slower than this share of the rate is not worth its backward pass."""
@@ -58,14 +58,15 @@ def fit(task: Task, checkpoint: Path, device: torch.device, on_epoch: OnEpoch) -
 
     for number in range(state["epoch"] + 1, task.recipe.epochs + 1):
         loss = _train_epoch(task, model, optimizer, number, device)
-        figures = {"loss": loss, **task.eval().validate()}
-        if figures["error"] <= state["best_error"]:
+        due = number % task.recipe.validate_every == 0 or number == task.recipe.epochs
+        figures = {"loss": loss} | (task.eval().validate() if due else {})
+        if due and figures["error"] <= state["best_error"]:
             state |= {"best_error": figures["error"], "best_weights": copy.deepcopy(task.state_dict())}
         state |= {"epoch": number, "weights": task.state_dict(), "optimizer": optimizer.state_dict()}
         _save(state, checkpoint)
         summary = ", ".join(f"{name} {value:.4f}" for name, value in figures.items())
         logger.info("%s: epoch %d of %d: %s", task.name, number, task.recipe.epochs, summary)
-        on_epoch(Epoch(task, number, figures))
+        on_epoch(Epoch(task.eval(), number, figures))
     task.eval().load_state_dict(state["best_weights"])
 
 
@@ -80,14 +81,14 @@ def _train_epoch(
     batches = DataLoader(samples, samples.batch, num_workers=helpers, pin_memory=bool(helpers))
     total, last_line = torch.zeros((), device=device), time.monotonic()
     for step, batch in enumerate(batches):
-        rate = task.recipe.learning_rate * _schedule((number - 1 + (step + 1) / len(batches)) / task.recipe.epochs)
+        rate = _learning_rate(task.recipe, (number - 1 + (step + 1) / len(batches)) / task.recipe.epochs)
         for group in optimizer.param_groups:
             group["lr"] = rate * group.get("lr_scale", 1.0)
         with task.autocast(device):
             loss = model({name: values.to(device, non_blocking=True) for name, values in batch.items()})
         optimizer.zero_grad()
         loss.backward()
-        torch.nn.utils.clip_grad_norm_(task.parameters(), 5.0)
+        torch.nn.utils.clip_grad_norm_(task.parameters(), task.recipe.max_gradient)
         optimizer.step()
         total += loss.detach()
         if time.monotonic() - last_line > SECONDS_BETWEEN_LINES:
@@ -109,7 +110,7 @@ class _EpochSamples(Dataset[Sample]):
     def __init__(self, task: Task, number: int) -> None:
         rank, ranks = (distributed.get_rank(), distributed.get_world_size()) if distributed.is_initialized() else (0, 1)
         self._task, self._seed = task, [task.recipe.seed, number, rank]
-        order = np.random.default_rng([task.recipe.seed, number]).permutation(task.samples_per_epoch)
+        order = task.order(np.random.default_rng([task.recipe.seed, number]))
         self.batch = task.recipe.batch
         steps = math.ceil(len(order) / (self.batch * ranks))
         self._indices = np.resize(order, steps * self.batch * ranks)[rank::ranks]
@@ -134,9 +135,9 @@ def _optimizer(task: Task) -> torch.optim.Optimizer:
     return torch.optim.AdamW(groups, recipe.learning_rate, weight_decay=recipe.weight_decay, fused=True)
 
 
-def _schedule(progress: float) -> float:
+def _learning_rate(recipe: Recipe, progress: float) -> float:
     cosine = FINAL_RATE + (1 - FINAL_RATE) * (1 + math.cos(math.pi * progress)) / 2
-    return min(progress / WARM_UP, 1.0) * cosine
+    return recipe.learning_rate * cosine * (progress / recipe.warm_up if progress < recipe.warm_up else 1)
 
 
 def _save(state: dict[str, Any], checkpoint: Path) -> None:

@@ -3,7 +3,7 @@
 from pydantic import BaseModel, PositiveInt
 
 from bowlsight.datasets.manifest import Manifest
-from bowlsight.evaluation.households import Scorecard
+from bowlsight.evaluation.scorecard import Scorecard
 from bowlsight.release import Part
 from bowlsight.training.recipes import Recipe, find_recipe
 
@@ -13,6 +13,7 @@ class Plan(BaseModel, frozen=True):
     part: Part
     recipe_name: str
     epochs: PositiveInt | None
+    backbone: str | None
     base: str
     """The digest of the release that supplies the other parts."""
     shards: list[str]
@@ -21,7 +22,7 @@ class Plan(BaseModel, frozen=True):
 
     @property
     def recipe(self) -> Recipe:
-        return find_recipe(self.part, self.recipe_name, self.epochs)
+        return find_recipe(self.part, self.recipe_name, self.epochs, self.backbone)
 
     @property
     def model_key(self) -> str:

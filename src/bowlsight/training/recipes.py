@@ -1,10 +1,11 @@
 """How each part of a release is trained, as data."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from bowlsight.errors import NotFound
-from bowlsight.release import Part
+from bowlsight.release import Limits, Part, Thresholds
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,15 @@ class Recipe:
     """Each earlier layer of the backbone learns this much slower, and the slowest are frozen."""
     precision: Literal["auto", "bfloat16", "float32"] = "auto"
     """`auto` is bfloat16 on CUDA and float32 on a CPU, where small convolutions gain nothing from it."""
+    warm_up: float = 0.05
+    """The share of the run over which the rate rises. It then falls along a cosine, to a hundredth."""
+    max_gradient: float = 5.0
+    validate_every: int = 1
     seed: int = 0
+    limits: Limits | None = None
+    """The new release's gates, in place of the base's."""
+    thresholds: Thresholds | None = None
+    """In place of calibration."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +41,14 @@ class EmbedderRecipe(Recipe):
     arcface_margin: float = 0.3
     """Radians."""
     arcface_weight: float = 1.0
+    centres: Literal["means", "random"] = "means"
+    """Where ArcFace's class centres start."""
+    augmentation: Literal["bowl", "mild"] = "bowl"
+    """`mild` is only flips, colour and small turns."""
+    fleet_boost: float = 1.0
+    """How much more often a photo from a `--fleet` data set is drawn."""
+    keep_best: Literal["eer", "fleet_rank1"] = "eer"
+    """`fleet_rank1` holds out two photos of each of the fleet's pets. With no such pets it is rank-1 on `val`."""
     teacher: "EmbedderRecipe | None" = None
     """Trained first. The student learns to give the teacher's embedding, on unlabelled faces too."""
 
@@ -41,12 +58,20 @@ TEACHER = EmbedderRecipe(
     batch=48, weight_decay=0.05, layer_decay=0.8, precision="bfloat16",
 )  # fmt: skip
 
+EVERBOWL = EmbedderRecipe(
+    "mobilenetv2_100.ra_in1k", size=224, epochs=60, learning_rate=1e-3, batch=64, weight_decay=1e-4,
+    warm_up=0, max_gradient=math.inf, validate_every=5, keep_best="fleet_rank1",
+    dimensions=512, arcface_scale=64, arcface_margin=0.5, centres="random", augmentation="mild", fleet_boost=4,
+    limits=Limits(max_eye_slope=0.6, min_eye_distance=15, max_fill=0.2, min_coverage=0.3, max_yaw_ratio=4),
+    thresholds=Thresholds(similarity=0.5, margin=0),
+)  # fmt: skip
+
 # A `tiny` recipe downloads nothing and ends in seconds. It exercises the machinery and learns next to nothing.
 TINY = Recipe("mobilenetv3_small_050", size=64, epochs=2, learning_rate=2e-3, batch=16, pretrained=False)
 
 RECIPES: dict[Part, dict[str, Recipe]] = {
     "detector": {
-        "default": Recipe("mobilenetv4_conv_small.e2400_r224_in1k", size=224, epochs=26, learning_rate=1e-3),
+        "default": Recipe("mobilenetv4_conv_small.e2400_r224_in1k", size=192, epochs=60, learning_rate=1e-3),
         "tiny": TINY,
     },
     "landmarks": {
@@ -58,6 +83,7 @@ RECIPES: dict[Part, dict[str, Recipe]] = {
             "mobilenetv3_large_100.ra_in1k", size=160, epochs=17, learning_rate=1.5e-3,
             batch=48, arcface_weight=0.002, teacher=TEACHER,
         ),
+        "everbowl": EVERBOWL,
         "tiny": EmbedderRecipe(**vars(TINY), dimensions=64),
     },
 }  # fmt: skip

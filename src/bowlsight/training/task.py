@@ -30,6 +30,10 @@ class Task(nn.Module, ABC):
     def prepare(self) -> None:
         """Called once before the first epoch, on the training device, and not on a resume."""
 
+    def order(self, rng: Generator) -> Floats:
+        """The indices of one epoch's samples."""
+        return rng.permutation(self.samples_per_epoch)
+
     @abstractmethod
     def sample(self, index: int, rng: Generator) -> Sample:
         """One augmented training sample."""

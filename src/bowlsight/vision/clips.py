@@ -16,7 +16,7 @@ MAX_CLIP_SECONDS = 600
 MAX_CLIP_PIXELS = 4096 * 2304
 FRAMES_PER_SECOND = 4
 # Left to itself, FFmpeg also opens playlists, and fetches the addresses in them.
-CONTAINERS = "mov,mp4,matroska,webm,avi"
+CONTAINERS = {"format_whitelist": "mov,mp4,matroska,webm,avi"}
 
 
 def frames_of(data: bytes) -> Iterator[tuple[timedelta, Image]]:
@@ -31,7 +31,7 @@ def _sample_clip(data: bytes) -> Iterator[tuple[timedelta, Image]]:
     too_long = TooLarge(f"the clip is longer than {MAX_CLIP_SECONDS} seconds")
     start, due = None, 0.0
     try:
-        with av.open(io.BytesIO(data), "r", container_options={"format_whitelist": CONTAINERS}) as container:
+        with av.open(io.BytesIO(data), "r", container_options=CONTAINERS, metadata_errors="ignore") as container:
             if not (stream := next((video for video in container.streams.video if video.codec_context), None)):
                 raise Unreadable("the file has no video that can be decoded")
             if (container.duration or 0) > MAX_CLIP_SECONDS * av.time_base:

@@ -40,8 +40,8 @@ def merge_cells(cells: Floats, min_score: float) -> list[Detection]:
     detections: list[Detection] = []
     while len(cells) and len(detections) < MAX_FACES:
         scores = _probability(cells[:, 0])
-        best = cells[scores.argmax()]
-        agree = overlap(best[1:5], cells[:, 1:5]) > SAME_FACE_OVERLAP
+        agree = overlap(cells[scores.argmax(), 1:5], cells[:, 1:5]) > SAME_FACE_OVERLAP
+        agree[scores.argmax()] = True  # even if its box has no area
         box, points, confidences = np.split(np.average(cells[agree, 1:], axis=0, weights=scores[agree] ** 2), [4, 10])
         detections.append(Detection(float(scores.max()), box, points.reshape(3, 2), _probability(confidences)))
         # A weaker box around the same eyes is the same dog, however little the two overlap.

@@ -55,3 +55,7 @@ class Findings:
         """The face of the photo's one dog, gated or not. None if there is no face, or no telling whose photo it is."""
         candidates = self.subjects() or self.faces[:1]
         return candidates[0] if len(candidates) == 1 else None
+
+    def unfit_as_portrait(self) -> str | None:
+        """Why the photo cannot stand for one dog."""
+        return str(self.rejected) if self.rejected else None if self.portrait() else "several dogs"

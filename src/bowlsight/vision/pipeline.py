@@ -6,7 +6,7 @@ from bowlsight.vision.detect import Detection, detect
 from bowlsight.vision.embed import embed
 from bowlsight.vision.face import Face, Findings, Stage
 from bowlsight.vision.gates import has_eyes, has_pose, has_structure
-from bowlsight.vision.geometry import Image, move
+from bowlsight.vision.geometry import Floats, Image, move
 from bowlsight.vision.landmarks import find_landmarks
 from bowlsight.vision.quality import is_blank, is_blurred
 from bowlsight.vision.runtime import Model
@@ -29,6 +29,9 @@ class Pipeline:
         faces = sorted((self._examine(frame, found) for found in detections), key=lambda face: bool(face.rejected))
         return Findings(faces, faces[0].rejected)
 
+    def embed(self, crop: Image) -> Floats:
+        return embed(self._models["embedder"], crop)
+
     def _examine(self, frame: Image, detection: Detection) -> Face:
         """A face that fails a gate is still measured in full, so that people can see why it failed."""
         limits = self._limits
@@ -43,4 +46,4 @@ class Pipeline:
             Stage.POSE: has_pose(move(landmarks, to_crop), limits),
         }
         rejected = next((stage for stage in Stage if not passed[stage]), None)
-        return Face(detection, landmarks, crop, to_crop, embed(self._models["embedder"], crop), rejected)
+        return Face(detection, landmarks, crop, to_crop, self.embed(crop), rejected)

@@ -1,0 +1,120 @@
+"""An evaluation as one HTML file, with its pictures inside."""
+
+import base64
+import io
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from jinja2 import Environment, PackageLoader
+from matplotlib.figure import Figure
+
+from bowlsight.datasets.example import Example
+from bowlsight.evaluation.households import Household, households
+from bowlsight.evaluation.readings import CONDITIONS, Condition, Reading, photo_in
+from bowlsight.evaluation.scorecard import Scorecard
+from bowlsight.evaluation.trials import trials
+from bowlsight.release import Release, Thresholds
+from bowlsight.vision.geometry import rescale
+from bowlsight.vision.photos import encode
+
+MISTAKES = 12
+THUMBNAIL = 128
+
+
+@dataclass(frozen=True)
+class Mistake:
+    similarity: float
+    condition: Condition
+    photo: Reading
+    taken_for: Sequence[Reading]
+
+
+def report(
+    title: str, release: Release, readings: Sequence[Reading], scorecard: Scorecard, example: Callable[[str], Example]
+) -> str:
+    """`example` fetches a photo by its source."""
+
+    def thumbnail(photo: Reading, condition: Condition = "day") -> str:
+        image = photo_in(condition, example(photo.source))
+        return _data_url("image/jpeg", encode(rescale(image, THUMBNAIL / len(image))))
+
+    homes, thresholds = list(households(readings)), release.spec.thresholds
+    template = Environment(loader=PackageLoader("bowlsight.evaluation", "."), autoescape=True).get_template(
+        "report.html"
+    )
+    return template.render(
+        title=title,
+        release=release,
+        photos=len(readings),
+        dogs=len({photo.dog for photo in readings}),
+        scorecard=scorecard,
+        rows=table(scorecard),
+        curve=_data_url("image/png", _curve(homes, thresholds)),
+        mistakes=_worst(homes, thresholds),
+        thumbnail=thumbnail,
+    )
+
+
+def table(scorecard: Scorecard) -> list[list[str]]:
+    """A row for each figure, and a column for each condition."""
+
+    def cells(condition: Condition) -> Iterator[tuple[str, str]]:
+        figures = scorecard[condition]
+        for label, value in {
+            "face found": figures.found,
+            "rank-1": figures.rank1,
+            "equal error rate": figures.eer,
+        }.items():
+            yield label, "-" if value is None else f"{value:.3f}"
+        for unit, rates in {"frames": figures.frames, "visits": figures.visits}.items():
+            for name, rate in rates:
+                yield f"{unit}: {name.replace('look_', 'look-').replace('_', ' ')}", str(rate or "-")
+        for stage in sorted({stage for other in scorecard.values() for stage in other.rejections}):
+            yield f"rejected: {stage}", str(figures.rejections.get(stage, 0))
+
+    columns = [dict(cells(condition)) for condition in scorecard]
+    return [[label, *(column[label] for column in columns)] for label in columns[0]]
+
+
+def _worst(homes: Sequence[Household], thresholds: Thresholds) -> list[Mistake]:
+    """The surest wrong names, one for each pair of dogs."""
+    mistakes = [
+        Mistake(match.similarity or 0, condition, photo, trial.home.enrolled[match.pet])
+        for condition in ("day", "night")
+        for trial in trials(homes, condition, thresholds)
+        for photo, match in zip(trial.photos, trial.matches, strict=True)
+        if match.pet and match.pet != photo.dog
+    ]
+    by_pair = {frozenset([m.photo.dog, m.taken_for[0].dog]): m for m in sorted(mistakes, key=lambda m: m.similarity)}
+    return sorted(by_pair.values(), key=lambda mistake: -mistake.similarity)[:MISTAKES]
+
+
+def _curve(homes: Sequence[Household], thresholds: Thresholds) -> bytes:
+    steps, figure = np.linspace(0, 1, 101), Figure((11, 3.6), dpi=110, layout="constrained")
+    anything_goes = thresholds.model_copy(update={"similarity": -1})
+    for condition, axes in zip(CONDITIONS, figure.subplots(1, len(CONDITIONS), sharey=True), strict=True):
+        tried = list(trials(homes, condition, anything_goes))
+        for role, label in {
+            "pet": "pets named right",
+            "look_alike": "look-alikes named",
+            "stranger": "strangers named",
+        }.items():
+            counted = [
+                match.similarity if match.pet and (role != "pet" or match.pet == trial.photos[0].dog) else -1
+                for trial in tried
+                if trial.role == role
+                for match in trial.matches
+            ]
+            if counted:
+                axes.plot(steps, (np.array(counted)[:, None] >= steps).mean(axis=0), label=label)
+        axes.axvline(thresholds.similarity, color="grey", linestyle="--", label="the release's threshold")
+        axes.set(title=condition.replace("_", " "), xlabel="threshold", xlim=(0, 1), ylim=(0, 1))
+        axes.grid(alpha=0.25)
+    figure.legend(*figure.axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=4, frameon=False)
+    figure.savefig(buffer := io.BytesIO(), format="png")
+    return buffer.getvalue()
+
+
+def _data_url(kind: str, data: bytes) -> str:
+    return f"data:{kind};base64,{base64.b64encode(data).decode()}"

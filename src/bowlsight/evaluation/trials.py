@@ -1,0 +1,82 @@
+"""Puts each household's callers before its gallery, by the rules that serve."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+
+import numpy as np
+
+from bowlsight.evaluation.households import Household, Role
+from bowlsight.evaluation.readings import CONDITIONS, Condition, Reading
+from bowlsight.identity.calibration import fit_thresholds
+from bowlsight.identity.gallery import Gallery, Match
+from bowlsight.identity.visits import Look, Sighting, track
+from bowlsight.release import Thresholds
+
+START, BETWEEN_FRAMES = datetime(2000, 1, 1, tzinfo=UTC), timedelta(seconds=3)
+
+
+@dataclass(frozen=True)
+class Answer:
+    """To one frame, or to one visit."""
+
+    role: Role
+    dog: str
+    names: frozenset[str]
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One visit to one household."""
+
+    home: Household
+    role: Role
+    photos: Sequence[Reading]
+    matches: Sequence[Match]
+    names: frozenset[str]
+    """Given to the visit, or to any of its parts if tracking split it."""
+
+    def visit(self) -> Answer:
+        return Answer(self.role, self.photos[0].dog, self.names)
+
+    def frames(self) -> list[Answer]:
+        return [Answer(self.role, self.photos[0].dog, frozenset(filter(None, [match.pet]))) for match in self.matches]
+
+
+def trials(homes: Sequence[Household], condition: Condition, thresholds: Thresholds) -> Iterator[Trial]:
+    for home in homes:
+        gallery = home.gallery(condition)
+        for role, photos in home.callers:
+            yield Trial(home, role, photos, *_visit(gallery, photos, condition, thresholds))
+
+
+def calibrate(homes: Sequence[Household]) -> Thresholds:
+    """Thresholds that hold the stated rates in the worst of the conditions."""
+    outsiders: dict[Condition, list[float]] = {condition: [] for condition in CONDITIONS}
+    mix_ups, asked = [], 0
+    for condition in CONDITIONS:
+        for home in homes:
+            gallery = home.gallery(condition)
+            for role, photo in ((role, photo) for role, photos in home.callers for photo in photos):
+                embedding = photo.views[condition].usable
+                if embedding is None or not (nearest := gallery.nearest(embedding)):
+                    continue
+                pet, similarity, lead = nearest
+                asked += role == "pet"
+                if role != "pet":
+                    outsiders[condition].append(similarity)
+                elif pet != photo.dog:
+                    mix_ups.append((similarity, lead))
+    return fit_thresholds(outsiders.values(), mix_ups, asked)
+
+
+def _visit(
+    gallery: Gallery, photos: Sequence[Reading], condition: Condition, thresholds: Thresholds
+) -> tuple[list[Match], frozenset[str]]:
+    matches, sightings = [], []
+    for number, photo in enumerate(photos):
+        embedding = photo.views[condition].usable
+        matches.append(match := gallery.match(embedding, thresholds))
+        look = None if embedding is None else Look(np.zeros(4), embedding, "", thresholds.similarity, **vars(match))
+        sightings.append(Sighting(photo.source, photo.source, START + number * BETWEEN_FRAMES, look))
+    return matches, frozenset(stay.pet for stay in track(sightings) if stay.pet)

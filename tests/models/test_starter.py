@@ -1,0 +1,60 @@
+"""The starter release on real photos. The floors are a little under the model card's figures."""
+
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+
+from bowlsight.datasets.formats import read_folder
+from bowlsight.evaluation.readings import read
+from bowlsight.evaluation.scorecard import score
+from bowlsight.households.accounts import create_household
+from bowlsight.households.captures import Origin, observe, record
+from bowlsight.households.visits import list_visits
+from bowlsight.vision import scheme
+from bowlsight.vision.photos import decode, photos_in
+from tests.builders import NOON
+
+
+def examples(folder):
+    return read_folder(folder, None, "test", lambda path, why: pytest.fail(f"{path}: {why}"))
+
+
+def test_it_is_small_and_holds_no_path(starter):
+    assert sum(map(len, starter.files().values())) < 25 * 10**6
+    assert not any(b"site-packages" in model for model in starter.models.values())
+
+
+def test_it_names_dogs_that_it_has_not_seen(real_photos, starter, pipeline):
+    readings = [read(pipeline, example) for example in examples(real_photos / "dogfacenet" / "test")]
+    scorecard = score(readings, starter.spec.thresholds)
+    assert scorecard["day"].found >= 0.95
+    assert scorecard["day"].rank1 >= 0.90
+    for figures in scorecard.values():
+        assert figures.visits.right.value >= 0.6
+        assert figures.frames.wrong.value <= 0.005
+        assert figures.frames.stranger_named.value <= 0.02
+
+
+def test_it_finds_the_face_in_a_whole_photo(real_photos, pipeline):
+    def found(path):
+        label = ElementTree.parse(path.with_suffix(".xml"))
+        head = np.array([float(label.findtext(f".//{edge}")) for edge in ("xmin", "ymin", "xmax", "ymax")])
+        features = [scheme.eyes_and_nose(face.landmarks) for face in pipeline.run(decode(path.read_bytes())).faces]
+        return any((points >= head[:2]).all() and (points <= head[2:]).all() for points in features)
+
+    assert np.mean([found(path) for path in photos_in(real_photos / "whole_photos")]) >= 0.85
+
+
+def test_cats_and_rooms_seldom_pass(real_photos, pipeline):
+    photos = photos_in(real_photos / "no_dog" / "test")
+    assert np.mean([not pipeline.run(decode(path.read_bytes())).rejected for path in photos]) <= 0.06
+
+
+@pytest.mark.parametrize("name", ["feeding.mp4", "close_up.mp4"])
+def test_a_clip_of_one_dog_is_one_visit(real_photos, fleet, pipeline, name):
+    create_household(fleet.catalog, "home")
+    clip = (real_photos / "videos" / name).read_bytes()
+    record(fleet, observe(fleet.storage, pipeline, Origin("home", "kitchen", NOON, NOON), clip, ".mp4"))
+    (visit,) = list_visits(fleet.catalog, "home", 10)
+    assert visit.frames > sum(visit.rejections.values())
