@@ -11,10 +11,12 @@ NAMES = {"M": "Mabel", "R": "Rex"}
 
 
 def sighting(seconds, code, place=0, release="one"):
-    """M and R are named; m and r are the same dogs unnamed; s and t are strangers; a dot has no usable face."""
+    """M and R are named; m and r are the same dogs unnamed; s and t are strangers; x is gated; a dot has no face."""
     box = np.array([0, 0, 9, 9]) + 20 * place
-    look = None if code == "." else Look(box, FACES[code.lower()], release, 0.5, NAMES.get(code), 0.8)
-    return Sighting(f"{seconds}-{place}", "clip" if seconds < 1 else str(seconds), at(seconds), look)
+    look = None if code in ".x" else Look(FACES[code.lower()], release, 0.5, NAMES.get(code), 0.8)
+    return Sighting(
+        f"{seconds}-{place}", "clip" if seconds < 1 else str(seconds), at(seconds), None if code == "." else box, look
+    )
 
 
 def frames(story, every=5):
@@ -57,6 +59,9 @@ def test_a_camera_that_never_stops_does_not_make_one_endless_meal():
 
 def test_in_a_clip_a_face_that_stays_in_place_is_the_same_dog_unless_names_conflict():
     assert visits(frames("R s R", every=0.25)) == [("Rex", 3)]
+    assert visits(frames("R x x x s", every=0.24)) == [("Rex", 5)]
+    assert visits(frames("R . . . s", every=0.24)) == [("Rex", 4), (None, 1)]
+    assert visits(frames("RM xx xx", every=0.25)) == [("Rex", 3), ("Mabel", 3)]
     assert visits(frames("R M", every=0.25)) == [("Rex", 1), ("Mabel", 1)]
     assert visits([sighting(1, "R"), sighting(1.25, "s")]) == [("Rex", 1), (None, 1)]  # two photos, and no clip
 
@@ -66,7 +71,7 @@ def test_embeddings_of_two_releases_never_meet():
     assert len(track([sighting(0, "R"), sighting(5, "R", release="two")])) == 1
 
 
-@given(st.dictionaries(st.integers(0, 200), st.sampled_from([*"MRmrs.", "MR", "Rs", "M."])), st.randoms())
+@given(st.dictionaries(st.integers(0, 200), st.sampled_from([*"MRmrsx.", "MR", "Rs", "M."])), st.randoms())
 def test_any_order_gives_the_same_visits_and_none_holds_two_names(story, random):
     sightings = [sighting(time, code, place) for time, frame in story.items() for place, code in enumerate(frame)]
     tracks = track(sightings)

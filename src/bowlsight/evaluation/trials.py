@@ -4,8 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
-import numpy as np
-
 from bowlsight.evaluation.households import Household, Role
 from bowlsight.evaluation.readings import CONDITIONS, Condition, Reading
 from bowlsight.identity.calibration import fit_thresholds
@@ -77,6 +75,6 @@ def _visit(
     for number, photo in enumerate(photos):
         embedding = photo.views[condition].usable
         matches.append(match := gallery.match(embedding, thresholds))
-        look = None if embedding is None else Look(np.zeros(4), embedding, "", thresholds.similarity, **vars(match))
-        sightings.append(Sighting(photo.source, photo.source, START + number * BETWEEN_FRAMES, look))
+        look = None if embedding is None else Look(embedding, "", thresholds.similarity, **vars(match))
+        sightings.append(Sighting(photo.source, photo.source, START + number * BETWEEN_FRAMES, None, look))
     return matches, frozenset(stay.pet for stay in track(sightings) if stay.pet)

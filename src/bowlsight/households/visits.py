@@ -61,10 +61,8 @@ def _visits_around(session: Session, household: str, bowl: str, start: datetime,
 
 
 def _sighting(row: StoredSighting) -> Sighting:
-    if row.box is None or row.embedding is None:
-        return Sighting(row.id, row.capture, row.at, None)
-    look = Look(row.box, row.embedding, row.release, row.threshold, row.pet, row.similarity)
-    return Sighting(row.id, row.capture, row.at, look)
+    look = None if row.embedding is None else Look(row.embedding, row.release, row.threshold, row.pet, row.similarity)
+    return Sighting(row.id, row.capture, row.at, row.box, look)
 
 
 def _describe(visit: Visit, stay: Track, members: Sequence[StoredSighting]) -> None:

@@ -1,7 +1,7 @@
 """Visits, as one pure function of a bowl's sightings."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from itertools import groupby
 from statistics import fmean
@@ -27,7 +27,6 @@ NAMED_SHARE = 1 / 3
 class Look:
     """A face that passed every gate."""
 
-    box: Floats
     embedding: Floats
     release: str
     threshold: float
@@ -40,6 +39,7 @@ class Sighting:
     id: str
     capture: str
     at: datetime
+    box: Floats | None
     look: Look | None
     """None for a rejected face, or a frame with no face: something was at the bowl, but there is no telling who."""
 
@@ -47,21 +47,26 @@ class Sighting:
     def frame(self) -> tuple[datetime, str]:
         return self.at, self.capture
 
+    def follows(self, earlier: "Sighting") -> bool:
+        """In the same place, a moment later in the same clip."""
+        if self.box is None or earlier.box is None or self.capture != earlier.capture:
+            return False
+        return self.at - earlier.at <= MOMENT and bool(overlap(self.box, earlier.box) >= SAME_PLACE)
 
-@dataclass(eq=False)
+
 class Track:
     """One dog's stay."""
 
-    sightings: list[Sighting] = field(default_factory=list)
-    _looks: list[Look] = field(default_factory=list)
-    _names: list[Look] = field(default_factory=list)
-    _last_seen: Sighting | None = None
-    _sums: dict[str, Floats] = field(default_factory=dict)
-    """Of embeddings, by release: those of two releases never meet."""
+    def __init__(self, first: Sighting) -> None:
+        self.sightings: list[Sighting] = []
+        self._looks = 0
+        self._names: list[Look] = []
+        self._sums: dict[str, Floats] = {}  # of embeddings, by release: those of two releases never meet
+        self.follow(first)
 
     @property
     def pet(self) -> str | None:
-        return self._names[0].pet if self._names and len(self._names) >= NAMED_SHARE * len(self._looks) else None
+        return self._names[0].pet if self._names and len(self._names) >= NAMED_SHARE * self._looks else None
 
     @property
     def confidence(self) -> float | None:
@@ -73,28 +78,29 @@ class Track:
         return self.sightings[-1].at
 
     def is_open(self, at: datetime) -> bool:
-        return at - self.end <= GAP and at - (self._last_seen or self.sightings[0]).at <= UNSEEN
+        return at - self.end <= GAP and at - self._last_seen.at <= UNSEEN
 
-    def add(self, sighting: Sighting) -> None:
+    def follow(self, sighting: Sighting) -> None:
+        """Add a sighting that has been shown to be of this dog, and not merely taken for it."""
         self.sightings.append(sighting)
+        self._last_seen = sighting
         if look := sighting.look:
-            self._looks.append(look)
-            self._last_seen = sighting
+            self._looks += 1
             self._sums[look.release] = self._sums.get(look.release, np.zeros(1)) + look.embedding
             if look.pet:
                 self._names.append(look)
 
-    def affinity(self, look: Look, sighting: Sighting) -> float | None:
-        """How well a face continues this track, or None if it is another dog's."""
-        if (last := self._last_seen) is None:
-            return 0.0
+    def affinity(self, sighting: Sighting) -> float | None:
+        """How well a face continues this track: by name, else by place, else by likeness. None if it does not."""
+        in_place = sighting.follows(self._last_seen)
+        if not (look := sighting.look):
+            return -1.0 if in_place else None
         if look.pet and self._names:
             return 3.0 if look.pet == self._names[0].pet else None
         likeness = float(unit(self._sums[look.release]) @ look.embedding) if look.release in self._sums else 0.0
-        just_now = sighting.capture == last.capture and sighting.at - last.at <= MOMENT
-        if just_now and overlap(look.box, self._looks[-1].box) >= SAME_PLACE:
+        if in_place:
             return 1 + likeness
-        return likeness if likeness >= LINK_SHARE * look.threshold else None
+        return likeness if not self._looks or likeness >= LINK_SHARE * look.threshold else None
 
 
 def track(sightings: Iterable[Sighting]) -> list[Track]:
@@ -105,14 +111,15 @@ def track(sightings: Iterable[Sighting]) -> list[Track]:
         present = [candidate for candidate in present if candidate.is_open(at)]
         faces = list(frame)
         continued = _pair(faces, present)
-        for sighting in sorted(faces, key=lambda s: s.look is None):
-            # What cannot be seen is taken for the dog seen last, with its head in the bowl.
-            owner = continued.get(sighting.id) if sighting.look else max(present, key=lambda t: t.end, default=None)
-            if owner is None:
-                owner = Track()
-                tracks.append(owner)
-                present.append(owner)
-            owner.add(sighting)
+        for sighting in sorted(faces, key=lambda s: (s.id not in continued, s.look is None)):
+            if sighting.id in continued:
+                continued[sighting.id].follow(sighting)
+            elif present and not sighting.look:
+                # What cannot be made out is taken for the dog seen last, with its head in the bowl.
+                max(present, key=lambda stay: stay.end).sightings.append(sighting)
+            else:
+                tracks.append(Track(sighting))
+                present.append(tracks[-1])
     return tracks
 
 
@@ -122,7 +129,7 @@ def _pair(faces: Sequence[Sighting], present: Sequence[Track]) -> dict[str, Trac
         (affinity, face.id, candidate)
         for face in faces
         for candidate in present
-        if face.look and (affinity := candidate.affinity(face.look, face)) is not None
+        if (affinity := candidate.affinity(face)) is not None
     ]
     pairs: dict[str, Track] = {}
     for _, face_id, candidate in sorted(offers, key=lambda offer: -offer[0]):
