@@ -11,7 +11,7 @@ NAMES = {"M": "Mabel", "R": "Rex"}
 
 
 def sighting(seconds, code, place=0, release="one"):
-    """M and R are named; m and r are the same dogs unnamed; s and t are strangers; x is gated; a dot has no face."""
+    """M and R are named, and m and r the same dogs unnamed. s and t are strangers, x is gated, a dot no face."""
     box = np.array([0, 0, 9, 9]) + 20 * place
     look = None if code in ".x" else Look(FACES[code.lower()], release, 0.5, NAMES.get(code), 0.8)
     return Sighting(

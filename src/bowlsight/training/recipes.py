@@ -71,7 +71,7 @@ TINY = Recipe("mobilenetv3_small_050", size=64, epochs=2, learning_rate=2e-3, ba
 
 RECIPES: dict[Part, dict[str, Recipe]] = {
     "detector": {
-        "default": Recipe("mobilenetv4_conv_small.e2400_r224_in1k", size=192, epochs=60, learning_rate=1e-3),
+        "default": Recipe("mobilenetv4_conv_small.e2400_r224_in1k", size=224, epochs=26, learning_rate=1e-3),
         "tiny": TINY,
     },
     "landmarks": {

@@ -47,7 +47,7 @@ def _backdrop(dogless: Sequence[Example], size: int, rng: Generator) -> Image:
 
 def _paste_dog(tile: Image, photo: Image, landmarks: Floats, rng: Generator) -> Floats:
     box, shape = scheme.box_around(landmarks), np.array(tile.shape[1::-1])
-    largest = 1.6 * shape.min()
+    largest = 1.4 * shape.min()
     smallest = min(max(SMALLEST_FACE, 0.22 * shape.min()), largest)
     side = smallest * (largest / smallest) ** rng.random()
     freedom = max(0.1, 0.42 - 0.3 * side / shape.min())
