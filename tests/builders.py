@@ -9,10 +9,10 @@ import numpy as np
 
 from bowlsight.households.accounts import create_household
 from bowlsight.households.pets import add_pet, enrol
-from bowlsight.simulation.dogs import DrawnDog, Pose, room
+from bowlsight.simulation.dogs import CAST, DrawnDog, Pose, room
 from bowlsight.vision.photos import encode
 
-SEEDS = {"Mabel": 1, "Rex": 2, "Stranger": 4}
+SEEDS = CAST | {"Stranger": CAST["Scout"]}
 ENROLLED = 4
 NOON = datetime(2026, 5, 1, 12, tzinfo=UTC)
 

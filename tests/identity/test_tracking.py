@@ -12,11 +12,9 @@ NAMES = {"M": "Mabel", "R": "Rex"}
 
 def sighting(seconds, code, place=0, release="one"):
     """M and R are named, and m and r the same dogs unnamed. s and t are strangers, x is gated, a dot no face."""
-    box = np.array([0, 0, 9, 9]) + 20 * place
+    box = None if code == "." else np.array([0, 0, 9, 9]) + 20 * place
     look = None if code in ".x" else Look(FACES[code.lower()], release, 0.5, NAMES.get(code), 0.8)
-    return Sighting(
-        f"{seconds}-{place}", "clip" if seconds < 1 else str(seconds), at(seconds), None if code == "." else box, look
-    )
+    return Sighting(f"{seconds}-{place}", "clip" if seconds < 1 else str(seconds), at(seconds), box, look)
 
 
 def frames(story, every=5):

@@ -11,7 +11,7 @@ from pathlib import Path
 import cv2
 
 from bowlsight.errors import Invalid
-from bowlsight.simulation.dogs import DrawnDog
+from bowlsight.simulation.dogs import CAST, DrawnDog
 from bowlsight.vision.photos import albums_in, decode, encode, read_photo
 
 PETS = 3
@@ -46,8 +46,7 @@ class Script:
 
 
 def drawn_albums() -> Albums:
-    dogs = {"Mabel": 1, "Rex": 2, "Biscuit": 3, "Scout": 4}
-    return {name: [encode(d.image) for d in DrawnDog(seed).album(PHOTOS_PER_DOG)] for name, seed in dogs.items()}
+    return {name: [encode(d.image) for d in DrawnDog(seed).album(PHOTOS_PER_DOG)] for name, seed in CAST.items()}
 
 
 def folder_albums(folder: Path) -> Albums:

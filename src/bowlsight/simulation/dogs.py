@@ -13,6 +13,9 @@ from numpy.random import Generator, default_rng
 from bowlsight.vision import scheme
 from bowlsight.vision.geometry import Floats, Image, move, similarity
 
+CAST = {"Mabel": 3, "Rex": 29, "Biscuit": 18, "Scout": 30}
+"""Seeds picked to look unalike: to a model trained on photos, drawn dogs are all of one breed."""
+
 BLACK, WHITE, TONGUE = (20, 16, 16), (238, 234, 226), (222, 110, 125)
 COATS = [(35, 30, 30), (95, 60, 35), (175, 105, 50), (220, 180, 115), (235, 228, 215), (130, 130, 138), (150, 65, 35)]
 EAR = [0, 2, 4, 6, 8, 10, 12]
