@@ -24,7 +24,7 @@ class Limits(BaseModel, frozen=True, extra="forbid"):
     min_sharpness: float = 0.01
     min_score: float = 0.25
     min_confident_score: float = 0.5
-    min_eye_confidence: float = 0.2
+    min_eye_confidence: float = 0.4
     min_eye_distance: float = 10.0
     max_eye_slope: float | None = None
     max_cluster_spread: float = 1.0

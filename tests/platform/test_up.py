@@ -60,6 +60,8 @@ def test_captures_go_in_and_named_visits_come_out(up):
 def test_a_retrain_on_two_workers_fails_the_gate_and_goes_live_only_with_an_override(up, starter):
     pytest.importorskip("torch", reason="needs the `train` extra")
     home, mlflow = move_in(up, "reviewed"), MlflowClient(up.urls["MLflow"], up.urls["MLflow"])
+    (refusal,) = up.command("run", "retrain", status=1).splitlines()
+    assert "no data set is registered" in refusal
     up.command("data", "draw", "drawn", "--seed", 100)
     said = up.command("run", "retrain", "recipe=tiny", "workers=2", "promote=true")
     assert "epoch 2 of 2" in said

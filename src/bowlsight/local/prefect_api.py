@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Mapping
+from logging import ERROR
 from typing import Any, Literal
 
 import httpx
@@ -12,7 +13,7 @@ from bowlsight.local.ports import loopback_client
 FlowName = Literal["ingest", "galleries", "retrain", "rollout"]
 ENDED = {"COMPLETED", "FAILED", "CANCELLED", "CRASHED"}
 FLOW_LOGGERS = ("prefect.flow_runs", "prefect.task_runs")
-CHATTER = ("Beginning ", "Finished in state", "Encountered exception", " > ")
+CHATTER = ("Beginning ", "Finished in state", " > ")
 
 
 class PrefectApi:
@@ -30,7 +31,8 @@ class PrefectApi:
             lines = self._call("POST", "/logs/filter", {"logs": {"flow_run_id": {"any_": [run]}}, "offset": shown})
             shown += len(lines)
             for line in lines:
-                if line["name"] in FLOW_LOGGERS and not line["message"].startswith(CHATTER):
+                # An error comes with its traceback, which is in Prefect's UI; the run's state has the cause.
+                if line["name"] in FLOW_LOGGERS and line["level"] < ERROR and not line["message"].startswith(CHATTER):
                     say(line["message"])
             if state["type"] == "COMPLETED":
                 return str(state["message"])

@@ -13,7 +13,7 @@ from numpy.random import Generator, default_rng
 from bowlsight.vision import scheme
 from bowlsight.vision.geometry import Floats, Image, move, similarity
 
-CAST = {"Mabel": 3, "Rex": 29, "Biscuit": 18, "Scout": 30}
+CAST = {"Mabel": 3, "Rex": 29, "Biscuit": 12, "Scout": 30}
 """Seeds picked to look unalike: to a model trained on photos, drawn dogs are all of one breed."""
 
 BLACK, WHITE, TONGUE = (20, 16, 16), (238, 234, 226), (222, 110, 125)

@@ -37,7 +37,7 @@ class EmbedderTask(Task):
         super().__init__()
         self.name, self.recipe, self.network = name, recipe, Embedder(recipe)
         usable = [crop for crop in in_split(crops, "train") if crop.dog or teacher]
-        self._train, self._held_out = _hold_out_pets(usable) if recipe.keep_best == "fleet_rank1" else (usable, [])
+        self._train, self._held_out = _hold_out_pets(usable) if recipe.judged_by == "fleet_rank1" else (usable, [])
         self._val = [crop for crop in in_split(crops, "val") if crop.dog][:MAX_VAL_PHOTOS]
         numbers = {dog: number for number, dog in enumerate(sorted({crop.dog for crop in self._train if crop.dog}))}
         self._labels = np.array([numbers[crop.dog] if crop.dog else UNLABELLED for crop in self._train])
@@ -99,7 +99,7 @@ class EmbedderTask(Task):
         if self._held_out:
             figures["fleet_rank1"] = self._fleet_rank1()
         errors = {"eer": (day_eer + night_eer) / 2, "fleet_rank1": 1 - figures.get("fleet_rank1", day_rank1)}
-        return {"error": errors[self.recipe.keep_best], **figures}
+        return {"error": errors[self.recipe.judged_by], **figures}
 
     def pictures(self) -> list[Image]:
         rng = default_rng(0)

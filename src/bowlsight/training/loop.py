@@ -40,7 +40,7 @@ OnEpoch = Callable[[Epoch], None]
 
 
 def fit(task: Task, checkpoint: Path, device: torch.device, on_epoch: OnEpoch) -> None:
-    """Train, from the checkpoint if there is one, and leave the task holding its best weights.
+    """Train, from the checkpoint if there is one, and leave the task holding the weights that its recipe keeps.
 
     Every rank writes its `checkpoint` and then calls `on_epoch`.
     """
@@ -60,7 +60,7 @@ def fit(task: Task, checkpoint: Path, device: torch.device, on_epoch: OnEpoch) -
         loss = _train_epoch(task, model, optimizer, number, device)
         due = number % task.recipe.validate_every == 0 or number == task.recipe.epochs
         figures = {"loss": loss} | (task.eval().validate() if due else {})
-        if due and figures["error"] <= state["best_error"]:
+        if due and (figures["error"] <= state["best_error"] or task.recipe.keep == "last"):
             state |= {"best_error": figures["error"], "best_weights": copy.deepcopy(task.state_dict())}
         state |= {"epoch": number, "weights": task.state_dict(), "optimizer": optimizer.state_dict()}
         _save(state, checkpoint)

@@ -27,6 +27,8 @@ class Recipe:
     """The share of the run over which the rate rises. It then falls along a cosine, to a hundredth."""
     max_gradient: float = 5.0
     validate_every: int = 1
+    keep: Literal["best", "last"] = "best"
+    """Between an embedder's late epochs, a hundred validation dogs show mostly noise."""
     seed: int = 0
     limits: Limits | None = None
     """The new release's gates, in place of the base's."""
@@ -47,7 +49,7 @@ class EmbedderRecipe(Recipe):
     """`mild` is only flips, colour and small turns."""
     fleet_boost: float = 1.0
     """How much more often a photo from a `--fleet` data set is drawn."""
-    keep_best: Literal["eer", "fleet_rank1"] = "eer"
+    judged_by: Literal["eer", "fleet_rank1"] = "eer"
     """`fleet_rank1` holds out two photos of each of the fleet's pets. With no such pets it is rank-1 on `val`."""
     teacher: "EmbedderRecipe | None" = None
     """Trained first. The student learns to give the teacher's embedding, on unlabelled faces too."""
@@ -55,12 +57,12 @@ class EmbedderRecipe(Recipe):
 
 TEACHER = EmbedderRecipe(
     "vit_small_patch14_dinov2.lvd142m", size=140, epochs=6, learning_rate=6e-5,
-    batch=48, weight_decay=0.05, layer_decay=0.8, precision="bfloat16",
+    batch=48, weight_decay=0.05, layer_decay=0.8, precision="bfloat16", keep="last",
 )  # fmt: skip
 
 EVERBOWL = EmbedderRecipe(
     "mobilenetv2_100.ra_in1k", size=224, epochs=60, learning_rate=1e-3, batch=64, weight_decay=1e-4,
-    warm_up=0, max_gradient=math.inf, validate_every=5, keep_best="fleet_rank1",
+    warm_up=0, max_gradient=math.inf, validate_every=5, judged_by="fleet_rank1",
     dimensions=512, arcface_scale=64, arcface_margin=0.5, centres="random", augmentation="mild", fleet_boost=4,
     limits=Limits(max_eye_slope=0.6, min_eye_distance=15, max_fill=0.2, min_coverage=0.3, max_yaw_ratio=4),
     thresholds=Thresholds(similarity=0.5, margin=0),
@@ -81,7 +83,7 @@ RECIPES: dict[Part, dict[str, Recipe]] = {
     "embedder": {
         "default": EmbedderRecipe(
             "mobilenetv3_large_100.ra_in1k", size=160, epochs=17, learning_rate=1.5e-3,
-            batch=48, arcface_weight=0.002, teacher=TEACHER,
+            batch=48, arcface_weight=0.002, teacher=TEACHER, keep="last",
         ),
         "everbowl": EVERBOWL,
         "tiny": EmbedderRecipe(**vars(TINY), dimensions=64),

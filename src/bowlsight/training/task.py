@@ -44,7 +44,7 @@ class Task(nn.Module, ABC):
 
     @abstractmethod
     def validate(self) -> Figures:
-        """Figures on the `val` split. The checkpoint with the lowest `error` is kept."""
+        """Figures on the `val` split. The best checkpoint is the one with the lowest `error`."""
 
     @abstractmethod
     def pictures(self) -> list[Image]:
