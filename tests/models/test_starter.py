@@ -28,10 +28,10 @@ def test_it_is_small_and_holds_no_path(starter):
 def test_it_names_dogs_that_it_has_not_seen(real_photos, starter, pipeline):
     readings = [read(pipeline, example) for example in examples(real_photos / "dogfacenet" / "test")]
     scorecard = score(readings, starter.spec.thresholds)
-    assert scorecard["day"].found >= 0.95
-    assert scorecard["day"].rank1 >= 0.90
+    assert scorecard["day"].found >= 0.98
+    assert scorecard["day"].rank1 >= 0.92
     for figures in scorecard.values():
-        assert figures.visits.right.value >= 0.6
+        assert figures.visits.right.value >= 0.9
         assert figures.frames.wrong.value <= 0.005
         assert figures.frames.stranger_named.value <= 0.02
 
@@ -43,12 +43,12 @@ def test_it_finds_the_face_in_a_whole_photo(real_photos, pipeline):
         features = [scheme.eyes_and_nose(face.landmarks) for face in pipeline.run(decode(path.read_bytes())).faces]
         return any((points >= head[:2]).all() and (points <= head[2:]).all() for points in features)
 
-    assert np.mean([found(path) for path in photos_in(real_photos / "whole_photos")]) >= 0.85
+    assert np.mean([found(path) for path in photos_in(real_photos / "whole_photos")]) >= 0.93
 
 
 def test_cats_and_rooms_seldom_pass(real_photos, pipeline):
     photos = photos_in(real_photos / "no_dog" / "test")
-    assert np.mean([not pipeline.run(decode(path.read_bytes())).rejected for path in photos]) <= 0.06
+    assert np.mean([not pipeline.run(decode(path.read_bytes())).rejected for path in photos]) <= 0.03
 
 
 @pytest.mark.parametrize("name", ["feeding.mp4", "close_up.mp4"])
