@@ -43,8 +43,9 @@ def named(up, home):
 
 
 def survivors(processes, seconds=0):
-    _, alive = psutil.wait_procs(processes, timeout=seconds)
-    return [process for process in alive if process.status() != psutil.STATUS_ZOMBIE]
+    psutil.wait_procs(processes, timeout=seconds)
+    everything = psutil.process_iter(["status"])
+    return [process for process in everything if process in processes and process.info["status"] != "zombie"]
 
 
 def test_captures_go_in_and_named_visits_come_out(up):
