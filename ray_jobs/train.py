@@ -35,7 +35,7 @@ def work(settings: Settings, request: Training) -> Trained:
             checkpoint_config=ray.train.CheckpointConfig(num_to_keep=1),
         ),
     ).fit()
-    return Trained(bytes=len(open_storage(settings.storage_location).get(request.plan.model_key).data))
+    return Trained()
 
 
 def on_each_worker(settings: Settings, request: Training) -> None:

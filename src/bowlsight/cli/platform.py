@@ -5,11 +5,12 @@ import signal
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import typer
 
 from bowlsight.errors import Invalid
+from bowlsight.local.flow_names import FlowName
 
 
 def up(port: Annotated[int, typer.Option(min=0, max=65535, help="The API's port; 0 picks one.")] = 8000) -> None:
@@ -38,7 +39,7 @@ def up(port: Annotated[int, typer.Option(min=0, max=65535, help="The API's port;
 
 
 def run(
-    flow: Literal["ingest", "galleries", "retrain", "rollout"],
+    flow: FlowName,
     parameters: Annotated[list[str] | None, typer.Argument(metavar="[NAME=VALUE]...", help="JSON, or text.")] = None,
 ) -> None:
     """Run a flow now, on the platform that `up` started, and wait for it."""

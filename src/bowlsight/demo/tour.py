@@ -14,9 +14,9 @@ from bowlsight.demo.results import show_results
 from bowlsight.demo.script import Albums, Script, drawn_albums, folder_albums, write_script
 from bowlsight.errors import BowlsightError
 from bowlsight.households.inbox import INBOX, SETTLING
+from bowlsight.local.flow_names import FlowName
 from bowlsight.local.platform import Platform, running
 from bowlsight.local.ports import loopback_client
-from bowlsight.local.prefect_api import FlowName
 from bowlsight.settings import Settings
 from bowlsight.storage import Storage, open_storage
 

@@ -14,9 +14,10 @@ from bowlsight.errors import BowlsightError
 from bowlsight.households.fleet import Fleet
 from bowlsight.local import ports
 from bowlsight.local.environment import platform_environment, ray_head_environment
+from bowlsight.local.flow_names import FlowName
 from bowlsight.local.home import Addresses, Home
 from bowlsight.local.ports import HOST, answers
-from bowlsight.local.prefect_api import FlowName, PrefectApi
+from bowlsight.local.prefect_api import PrefectApi
 from bowlsight.local.processes import Processes, supervised
 from bowlsight.release import Release
 from bowlsight.settings import Settings

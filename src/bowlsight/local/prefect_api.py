@@ -3,14 +3,14 @@
 import time
 from collections.abc import Callable, Mapping
 from logging import ERROR
-from typing import Any, Literal
+from typing import Any
 
 import httpx
 
 from bowlsight.errors import BowlsightError
+from bowlsight.local.flow_names import FlowName
 from bowlsight.local.ports import loopback_client
 
-FlowName = Literal["ingest", "galleries", "retrain", "rollout"]
 ENDED = {"COMPLETED", "FAILED", "CANCELLED", "CRASHED"}
 FLOW_LOGGERS = ("prefect.flow_runs", "prefect.task_runs")
 CHATTER = ("Beginning ", "Finished in state", " > ")

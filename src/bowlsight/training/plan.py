@@ -38,7 +38,7 @@ class Training(BaseModel, frozen=True):
 
 
 class Trained(BaseModel, frozen=True):
-    bytes: int
+    """The exported model is in object storage, under the plan's `model_key`."""
 
 
 class Comparison(BaseModel, frozen=True):

@@ -1,0 +1,5 @@
+"""The deployments that `flows` registers. The command needs their names without importing Prefect."""
+
+from typing import Literal
+
+FlowName = Literal["ingest", "galleries", "retrain", "rollout"]
