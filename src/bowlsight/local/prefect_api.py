@@ -4,8 +4,10 @@ import time
 from collections.abc import Callable, Mapping
 from logging import ERROR
 from typing import Any
+from uuid import uuid4
 
 import httpx
+from tenacity import retry, retry_if_exception_type, stop_after_delay, wait_exponential
 
 from bowlsight.errors import BowlsightError
 from bowlsight.local.flow_names import FlowName
@@ -14,6 +16,11 @@ from bowlsight.local.ports import loopback_client
 ENDED = {"COMPLETED", "FAILED", "CANCELLED", "CRASHED"}
 FLOW_LOGGERS = ("prefect.flow_runs", "prefect.task_runs")
 CHATTER = ("Beginning ", "Finished in state", " > ")
+SECONDS_OF_PATIENCE = 120
+
+
+class Busy(BowlsightError):
+    """Prefect's server answers 503 while its SQLite file is locked, and expects to be asked again."""
 
 
 class PrefectApi:
@@ -23,7 +30,8 @@ class PrefectApi:
     def run(self, flow: FlowName, parameters: Mapping[str, Any], say: Callable[[str], None]) -> str:
         """Run a deployment to its end, passing on its log. Returns its summary, or raises it."""
         deployment = self._call("GET", f"/deployments/name/{flow}/bowlsight")["id"]
-        run = self._call("POST", f"/deployments/{deployment}/create_flow_run", {"parameters": parameters})["id"]
+        request = {"parameters": parameters, "idempotency_key": uuid4().hex}
+        run = self._call("POST", f"/deployments/{deployment}/create_flow_run", request)["id"]
         shown = 0
         while True:
             time.sleep(1)
@@ -56,11 +64,18 @@ class PrefectApi:
             elif run["auto_scheduled"]:
                 self._call("DELETE", f"/flow_runs/{run['id']}")
 
+    @retry(
+        retry=retry_if_exception_type(Busy),
+        wait=wait_exponential(0.1, max=3),
+        stop=stop_after_delay(SECONDS_OF_PATIENCE),
+        reraise=True,
+    )
     def _call(self, method: str, path: str, body: Mapping[str, Any] | None = None) -> Any:
         try:
             response = self._client.request(method, path, json=body)
         except httpx.TransportError as error:
             raise BowlsightError(f"Prefect does not answer at {self._client.base_url}: {error}") from None
         if response.is_error:
-            raise BowlsightError(f"Prefect answered {response.status_code}: {response.text}")
+            kind = Busy if response.status_code == httpx.codes.SERVICE_UNAVAILABLE else BowlsightError
+            raise kind(f"Prefect answered {response.status_code}: {response.text}")
         return response.json() if response.content else None
