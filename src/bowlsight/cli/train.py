@@ -25,6 +25,7 @@ def train(
     """Train one part of a release, on CUDA if there is one. Run it again to resume."""
     from bowlsight.datasets import store
     from bowlsight.datasets.manifest import freeze
+    from bowlsight.datasets.preprocess import STEPS
     from bowlsight.evaluation.households import shards_for
     from bowlsight.training.assemble import assemble, with_limits
 
@@ -40,7 +41,7 @@ def train(
     datasets = store.find(storage, data or [])
     shards, val_shards = store.shards_of(datasets), shards_for("val", datasets) if part == "embedder" else []
     # Checkpoints are named for what made them, so that other data or another recipe never resumes from them.
-    run = digest_of(repr((part, chosen, shards, part == "embedder" and release.crop_digest)).encode())
+    run = digest_of(repr((part, chosen, shards, part in STEPS and release.crop_digest)).encode())
 
     manifest = freeze(storage, run, part, release, shards, in_process)
     typer.echo(f"Preprocessed {manifest}")

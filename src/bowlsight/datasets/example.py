@@ -20,6 +20,8 @@ class Example:
     shows_dog: bool = True
     dog: str | None = None
     landmarks: list[list[float]] | None = None
+    model_labelled: bool = False
+    """Its landmarks are a release's own."""
     fleet: bool = False
     """From the fleet's own cameras, and not from a public set."""
     rejected: str | None = None

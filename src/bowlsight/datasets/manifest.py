@@ -8,8 +8,8 @@ from functools import partial
 from pydantic import BaseModel
 
 from bowlsight.datasets import store
-from bowlsight.datasets.crops import crop_shard
 from bowlsight.datasets.example import Split
+from bowlsight.datasets.preprocess import preprocess
 from bowlsight.errors import Invalid
 from bowlsight.release import Part, Release
 from bowlsight.spread import Spread
@@ -41,8 +41,7 @@ class Manifest(BaseModel, frozen=True):
 
 
 def freeze(storage: Storage, run: str, part: Part, base: Release, shards: Sequence[str], spread: Spread) -> Manifest:
-    """For the embedder this cuts the crops, with the base release's detector and landmarks."""
-    listed = spread(partial(_start_worker, storage, base if part == "embedder" else None), shards)
+    listed = spread(partial(_start_worker, storage, part, base), shards)
     rows = sorted((row for shard in listed for row in shard), key=lambda row: row.source)
     _check(part, [row for row in rows if not row.rejected])
     key = f"training/{run}/manifest.parquet"
@@ -53,11 +52,11 @@ def freeze(storage: Storage, run: str, part: Part, base: Release, shards: Sequen
     )
 
 
-def _start_worker(storage: Storage, cropper: Release | None) -> Callable[[str], list[Row]]:
-    pipeline = cropper and Pipeline(cropper)
+def _start_worker(storage: Storage, part: Part, base: Release) -> Callable[[str], list[Row]]:
+    pipeline = Pipeline(base)
 
     def rows(shard: str) -> list[Row]:
-        key = crop_shard(storage, pipeline, shard) if pipeline else shard
+        key = preprocess(storage, pipeline, part, shard)
         return [Row(key, e.source, e.split, e.dog, bool(e.landmarks), e.rejected) for e in store.load(storage, [key])]
 
     return rows

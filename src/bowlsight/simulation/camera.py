@@ -44,6 +44,15 @@ def fisheye(image: Image, points: Floats, strength: float) -> tuple[Image, Float
     return bent, centre + (points - centre) * shrink[..., np.newaxis]
 
 
+def looked_at_aslant(image: Image, points: Floats, tilt: float) -> tuple[Image, Floats]:
+    """From above, or from below if `tilt` is negative: the near edge grows by about that share and the far one shrinks."""
+    height, width = image.shape[:2]
+    centred = np.array([[1, 0, -width / 2], [0, 1, -height / 2], [0, 0, 1]])
+    view = np.linalg.inv(centred) @ [[1, 0, 0], [0, 1 - abs(tilt) / 2, 0], [0, 2 * tilt / height, 1]] @ centred
+    moved = points @ view[:, :2].T + view[:, 2]
+    return cv2.warpPerspective(image, view, (width, height)), moved[..., :2] / moved[..., 2:]
+
+
 def infrared(image: Image, rng: Generator) -> Image:
     """Grey and flat, with the reds brighter than the eye sees them."""
     mix = np.tile(rng.dirichlet([8, 10, 2]), (3, 1))

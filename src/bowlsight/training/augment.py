@@ -4,6 +4,7 @@ import numpy as np
 from numpy.random import Generator
 
 from bowlsight.datasets.example import Example
+from bowlsight.simulation.camera import NO_POINTS, looked_at_aslant
 from bowlsight.vision import scheme
 from bowlsight.vision.geometry import Floats, Image, similarity, warp
 
@@ -15,18 +16,25 @@ def maybe_mirrored(example: Example, rng: Generator) -> tuple[Image, Floats]:
     return np.ascontiguousarray(image[:, ::-1]), landmarks[scheme.MIRRORED] * (-1, 1) + (image.shape[1] - 1, 0)
 
 
-def reframe(crop: Image, size: int, rng: Generator, shift: float = 0.025, zoom: float = 0.07) -> Image:
-    """Resize, with the small errors that alignment makes."""
-    centre, scale = len(crop) * rng.normal(0.5, shift, 2), size / len(crop) * np.exp(rng.normal(zoom / 3.5, zoom))
-    return warp(crop, similarity(centre, np.full(2, size / 2), scale, rng.normal(0, 0.08)), size, size)
+def reframe(crop: Image, rng: Generator, shift: float = 0.025, zoom: float = 0.07, tilt: float = 0.05) -> Image:
+    """The small errors that alignment makes, and a view from another height, which it cannot undo."""
+    size = len(crop)
+    centre, scale = size * rng.normal(0.5, shift, 2), np.exp(rng.normal(zoom / 3.5, zoom))
+    framed = warp(crop, similarity(centre, np.full(2, size / 2), scale, rng.normal(0, 0.08)), size, size)
+    return looked_at_aslant(framed, NO_POINTS, rng.normal(0, tilt))[0]
 
 
 def occlude(image: Image, rng: Generator, chance: float) -> Image:
-    """Cover a patch, as a paw or the bowl's rim would."""
+    """Cover a patch, as a paw or the bowl's rim would, or draw the bars of a crate."""
     if rng.random() < chance:
         sides = (rng.uniform(0.1, 0.35, 2) * image.shape[:2]).astype(int)
         top, left = rng.integers(0, image.shape[:2] - sides)
         image[top : top + sides[0], left : left + sides[1]] = rng.integers(0, 256)
+    if rng.random() < chance / 3:
+        y, x = np.indices(image.shape[:2]) / len(image)
+        angle, width, shade = rng.normal(0, 0.3), rng.uniform(0.007, 0.025), rng.integers(0, 256)
+        for turn in (angle, angle + np.pi / 2):
+            image[(x * np.cos(turn) + y * np.sin(turn) + rng.random()) % rng.uniform(0.12, 0.5) < width] = shade
     return image
 
 

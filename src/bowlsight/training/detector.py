@@ -18,6 +18,8 @@ from bowlsight.vision.detect import Detection, merge_cells
 from bowlsight.vision.geometry import Floats, Image, overlap
 from bowlsight.vision.overlay import draw_detection
 
+TRUE_LABEL_WEIGHT = 3
+"""How much more often a photo is drawn if people labelled it, and not a model."""
 CLOSE_ENOUGH = 0.08
 """A point's confidence is the chance that it lies within this share of the face's size from the truth."""
 
@@ -30,12 +32,17 @@ class DetectorTask(Task):
         super().__init__()
         self.recipe, self.network = recipe, Detector(recipe)
         dogs, dogless = [e for e in examples if e.landmarks], [e for e in examples if not e.shows_dog]
-        self._dogs, self._dogless = in_split(dogs, "train"), in_split(dogless, "train")
+        labelled = [dog for dog in in_split(dogs, "train") if not dog.model_labelled]
+        self._dogs = in_split(dogs, "train") + labelled * (TRUE_LABEL_WEIGHT - 1)
+        self._dogless = in_split(dogless, "train")
         val_dogs, val_dogless, rng = in_split(dogs, "val"), in_split(dogless, "val"), default_rng(0)
         self._val = [compose(dog, val_dogs, val_dogless, recipe.size, rng) for dog in val_dogs]
         side = recipe.size // self.network.stride
         self._cells = self.network.cell_centres(torch.empty(0, 0, side, side)).numpy()
-        self.samples_per_epoch = len(self._dogs)
+        self.samples_per_epoch = len(labelled)
+
+    def order(self, rng: Generator) -> Floats:
+        return rng.permutation(len(self._dogs))[: self.samples_per_epoch]
 
     def sample(self, index: int, rng: Generator) -> Sample:
         image, faces = compose(self._dogs[index], self._dogs, self._dogless, self.recipe.size, rng)

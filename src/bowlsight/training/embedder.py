@@ -17,6 +17,7 @@ from bowlsight.simulation.backdrops import against, backdrop_from
 from bowlsight.simulation.camera import NO_POINTS, any_conditions, at_night, relight
 from bowlsight.training.augment import crop_tightly, maybe_mirrored, occlude, reframe
 from bowlsight.training.networks import Embedder
+from bowlsight.training.projection import imitating, separating
 from bowlsight.training.recipes import EmbedderRecipe
 from bowlsight.training.task import Batch, Figures, Sample, Task
 from bowlsight.vision.geometry import Floats, Image, rescale, unit
@@ -46,21 +47,22 @@ class EmbedderTask(Task):
         self.samples_per_epoch = len(self._train)
 
     def embed(self, crops: Sequence[Example]) -> Floats:
-        return self.predict(self._input(crop) for crop in crops)
+        return self.predict(self._shrunk(crop.image()) for crop in crops)
 
     def prepare(self) -> None:
-        """ArcFace from random centres would undo what the backbone, or the teacher, already knows."""
-        if self.recipe.centres == "random":
+        if self.recipe.start == "random":
             nn.init.xavier_uniform_(self.centres)
             return
         dogs = range(len(self.centres))
         chosen = np.concatenate([np.flatnonzero(self._labels == dog)[:PHOTOS_PER_CENTRE] for dog in dogs])
-        if self._lessons is not None:
-            embeddings = self._lessons[chosen]
+        features = self.eval().predict((self._shrunk(self._train[index].image()) for index in chosen), self.network.features)
+        if self._lessons is None:
+            weights = separating(features, self._labels[chosen], self.recipe.dimensions)
         else:
-            embeddings = self.eval().embed([self._train[index] for index in chosen])
-        centres = np.zeros(self.centres.shape, np.float32)
-        np.add.at(centres, self._labels[chosen], embeddings - embeddings.mean(axis=0))
+            weights = imitating(features, self._lessons[chosen])
+        centres = np.zeros(self.centres.shape)
+        np.add.at(centres, self._labels[chosen], (features - features.mean(axis=0)) @ weights.T)
+        self.network.projection.weight.data.copy_(torch.from_numpy(weights))
         self.centres.data.copy_(torch.from_numpy(unit(centres)))
 
     def order(self, rng: Generator) -> Floats:
@@ -70,16 +72,16 @@ class EmbedderTask(Task):
         return rng.choice(len(weights), len(weights), p=weights / weights.sum())
 
     def sample(self, index: int, rng: Generator) -> Sample:
-        (crop, landmarks), size = maybe_mirrored(self._train[index], rng), self.recipe.size
+        crop, landmarks = maybe_mirrored(self._train[index], rng)
         if self.recipe.augmentation == "mild":
-            image = relight(reframe(crop, size, rng, shift=0, zoom=0), rng)
+            image = relight(reframe(crop, rng, shift=0, zoom=0, tilt=0), rng)
         else:
             if rng.random() < 0.25:  # many dogs were photographed against one background, which would give them away
                 elsewhere = self._train[rng.integers(len(self._train))].image()
                 crop = against(backdrop_from(elsewhere, rng), crop, landmarks)
-            image, _ = any_conditions(crop_tightly(reframe(crop, size, rng), rng, chance=0.15), NO_POINTS, rng)
+            image, _ = any_conditions(crop_tightly(reframe(crop, rng), rng, chance=0.15), NO_POINTS, rng)
             image = occlude(image, rng, chance=0.2)
-        sample = {"image": image, "dog": self._labels[index]}
+        sample = {"image": self._shrunk(image), "dog": self._labels[index]}
         return sample if self._lessons is None else sample | {"lesson": self._lessons[index]}
 
     def forward(self, batch: Batch) -> Tensor:
@@ -93,7 +95,7 @@ class EmbedderTask(Task):
     def validate(self) -> Figures:
         """On unseen dogs, by day and by simulated night, and on any held-out photos of the fleet's pets."""
         rng, dogs, day = default_rng(0), [crop.dog for crop in self._val], self.embed(self._val)
-        night = self.predict(at_night(self._input(crop), rng) for crop in self._val)
+        night = self.predict(self._shrunk(at_night(crop.image(), rng)) for crop in self._val)
         (day_rank1, day_eer), (night_rank1, night_eer) = pair_figures(day, day, dogs), pair_figures(night, day, dogs)
         figures = {"day_rank1": day_rank1, "day_eer": day_eer, "night_rank1": night_rank1, "night_eer": night_eer}
         if self._held_out:
@@ -117,9 +119,8 @@ class EmbedderTask(Task):
         logits = self.recipe.arcface_scale * cosines.scatter(1, dogs[:, None], widened)
         return functional.cross_entropy(logits, dogs, reduction="sum") / max(len(dogs), 1)
 
-    def _input(self, crop: Example) -> Image:
-        image = crop.image()
-        return rescale(image, self.recipe.size / len(image))
+    def _shrunk(self, crop: Image) -> Image:
+        return rescale(crop, self.recipe.size / len(crop))
 
 
 def _hold_out_pets(crops: Sequence[Example]) -> tuple[list[Example], list[Example]]:

@@ -8,9 +8,9 @@ from numpy.random import Generator
 from torch import Tensor
 
 from bowlsight.datasets.example import Example, in_split
-from bowlsight.simulation.camera import any_conditions
+from bowlsight.simulation.camera import any_conditions, looked_at_aslant
 from bowlsight.training.augment import crop_tightly, maybe_mirrored, occlude
-from bowlsight.training.networks import Landmarker, centre_of_mass
+from bowlsight.training.networks import Landmarker
 from bowlsight.training.recipes import Recipe
 from bowlsight.training.task import Batch, Figures, Sample, Task
 from bowlsight.vision import scheme
@@ -33,14 +33,17 @@ class LandmarkTask(Task):
 
     def sample(self, index: int, rng: Generator) -> Sample:
         image, landmarks = self._framed(*maybe_mirrored(self._train[index], rng), jitter=rng.standard_normal(4))
-        if rng.random() < 0.7:
+        if rng.random() < 0.6:
+            image, landmarks = looked_at_aslant(image, landmarks, rng.normal(0, 0.08))
             image, landmarks = any_conditions(crop_tightly(image, rng, chance=0.3), landmarks, rng)
         return {"image": occlude(image, rng, chance=0.15), "landmarks": landmarks.astype(np.float32)}
 
     def forward(self, batch: Batch) -> Tensor:
-        logits, cells = self.network.heat(batch["image"])
+        points, logits, cells = self.network.locate(batch["image"])
         truth, stride = batch["landmarks"], self.network.stride
-        distance = (centre_of_mass(logits, cells) - truth).norm(dim=-1).mean() / stride
+        # Errors count against the distance between the eyes, as they do in alignment.
+        eyes = truth[:, scheme.OUTER_EYE_CORNERS].diff(dim=1).norm(dim=-1).clamp(min=0.15 * self.recipe.size)
+        distance = 10 * ((points - truth).norm(dim=-1) / eyes).mean()
         # The distance alone would let a heat map spread over both ears and average out between them.
         bump = (-(truth[:, :, None] - cells).square().sum(dim=-1) / (2 * (0.7 * stride) ** 2)).softmax(dim=-1)
         return distance - 0.5 * torch.sum(bump * logits.log_softmax(dim=-1), dim=-1).mean()
@@ -63,8 +66,8 @@ class LandmarkTask(Task):
         """The crop that the pipeline would cut, with the detector's typical errors scaled by `jitter`."""
         turn, zoom, *shift = np.zeros(4) if jitter is None else np.clip(jitter, -2.5, 2.5)
         box = scheme.box_around(landmarks)
-        sides = (box[2:] - box[:2]) * np.exp(0.1 * zoom)
-        centre = (box[:2] + box[2:]) / 2 + 0.04 * sides * shift
+        sides = (box[2:] - box[:2]) * np.exp(0.12 * zoom)
+        centre = (box[:2] + box[2:]) / 2 + 0.05 * sides * shift
         angle = upright_angle(scheme.eyes_and_nose(landmarks)) + 0.18 * turn
         size = self.recipe.size
         transform = framing(np.concatenate([centre - sides / 2, centre + sides / 2]), angle, size)

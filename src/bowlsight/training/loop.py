@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 import torch
-from timm.optim import param_groups_layer_decay, param_groups_weight_decay
+from timm.optim import Muon, param_groups_layer_decay, param_groups_weight_decay
 from torch import distributed
 from torch.nn.parallel import DistributedDataParallel
 from torch.utils.data import DataLoader, Dataset
@@ -132,6 +132,8 @@ def _optimizer(task: Task) -> torch.optim.Optimizer:
         )
         pretrained = set(backbone.parameters())
         groups.append({"params": [p for p in task.parameters() if p not in pretrained], "lr_scale": 5.0})
+    if recipe.optimizer == "muon":
+        return Muon(groups, recipe.learning_rate, weight_decay=recipe.weight_decay, nesterov=True)
     return torch.optim.AdamW(groups, recipe.learning_rate, weight_decay=recipe.weight_decay, fused=True)
 
 

@@ -40,6 +40,18 @@ class PyramidNetwork(Network):
         self.head = nn.Sequential(_separable(width))
         self.output = nn.Conv2d(width, outputs, 1)
         nn.init.normal_(self.output.weight, std=0.01)
+        self._freeze(recipe.frozen_stride)
+
+    @torch.no_grad()
+    def _freeze(self, stride: int) -> None:
+        def if_fine(layer: nn.Module, _: Any, output: Tensor) -> None:
+            layer.requires_grad_(output.shape[-1] * stride < self.size)
+
+        layers = [layer for layer in self.backbone.modules() if isinstance(layer, nn.Conv2d | nn.BatchNorm2d)]
+        hooks = [layer.register_forward_hook(if_fine) for layer in layers]
+        self.backbone.eval()(torch.zeros(1, 3, self.size, self.size))
+        for hook in hooks:
+            hook.remove()
 
     def maps(self, images: Tensor) -> Tensor:
         merged = None
@@ -78,18 +90,22 @@ class Detector(PyramidNetwork):
 
 
 class Landmarker(PyramidNetwork):
-    """A heat map for each point, read out as its centre of mass."""
+    """Every cell says where each point is, even beyond the crop's edge, and a heat map weighs what they say."""
 
     def __init__(self, recipe: Recipe) -> None:
-        super().__init__(recipe, levels=3, width=96, outputs=scheme.POINTS)
+        super().__init__(recipe, levels=3, width=96, outputs=3 * scheme.POINTS)
 
-    def heat(self, images: Tensor) -> tuple[Tensor, Tensor]:
-        """Each point's logits over the cells, and the cells' centres."""
+    def locate(self, images: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """The points, each one's logits over the cells, and the cells' centres."""
         maps = self.maps(images)
-        return maps.flatten(2), self.cell_centres(maps)
+        with torch.autocast(images.device.type, enabled=False):
+            cells, (logits, *offsets) = self.cell_centres(maps), maps.flatten(2).chunk(3, dim=1)
+            heat = logits.softmax(dim=-1)
+            nudge = torch.stack([(heat * offset).sum(dim=-1) for offset in offsets], dim=-1)
+            return heat @ cells + self.stride * nudge, logits, cells
 
     def forward(self, images: Tensor) -> Tensor:
-        return centre_of_mass(*self.heat(images))
+        return self.locate(images)[0]
 
 
 class Embedder(Network):
@@ -98,16 +114,10 @@ class Embedder(Network):
         sized = {"img_size": recipe.size} if config and config.fixed_input_size else {}
         super().__init__(recipe, num_classes=0, **sized)
         self.projection = nn.Linear(self.backbone.head_hidden_size, recipe.dimensions, bias=False)
-        nn.init.orthogonal_(self.projection.weight)  # keeps the distances that the backbone already knows
         self.norm = nn.BatchNorm1d(recipe.dimensions)
 
     def forward(self, images: Tensor) -> Tensor:
         return functional.normalize(self.norm(self.projection(self.features(images)).float()))
-
-
-def centre_of_mass(logits: Tensor, cells: Tensor) -> Tensor:
-    with torch.autocast(logits.device.type, enabled=False):
-        return logits.softmax(dim=-1) @ cells
 
 
 def _pointwise(inputs: int, outputs: int) -> nn.Module:

@@ -18,7 +18,10 @@ class Recipe:
     batch: int = 32
     """For each worker."""
     pretrained: bool = True
+    optimizer: Literal["adamw", "muon"] = "adamw"
     weight_decay: float = 0.02
+    frozen_stride: int = 0
+    """A pyramid's layers at this stride or finer keep their pretrained weights. They cost a third of each step."""
     layer_decay: float | None = None
     """Each earlier layer of the backbone learns this much slower, and the slowest are frozen."""
     precision: Literal["auto", "bfloat16", "float32"] = "auto"
@@ -43,8 +46,8 @@ class EmbedderRecipe(Recipe):
     arcface_margin: float = 0.3
     """Radians."""
     arcface_weight: float = 1.0
-    centres: Literal["means", "random"] = "means"
-    """Where ArcFace's class centres start."""
+    start: Literal["fitted", "random"] = "fitted"
+    """Of the last layer, and of ArcFace's class centres."""
     augmentation: Literal["bowl", "mild"] = "bowl"
     """`mild` is only flips, colour and small turns."""
     fleet_boost: float = 1.0
@@ -56,14 +59,14 @@ class EmbedderRecipe(Recipe):
 
 
 TEACHER = EmbedderRecipe(
-    "vit_small_patch14_dinov2.lvd142m", size=140, epochs=6, learning_rate=6e-5,
-    batch=48, weight_decay=0.05, layer_decay=0.8, precision="bfloat16", keep="last",
+    "vit_base_patch14_dinov2.lvd142m", size=140, epochs=3, learning_rate=5e-5,
+    batch=48, weight_decay=0.05, layer_decay=0.7, precision="bfloat16", keep="last",
 )  # fmt: skip
 
 EVERBOWL = EmbedderRecipe(
     "mobilenetv2_100.ra_in1k", size=224, epochs=60, learning_rate=1e-3, batch=64, weight_decay=1e-4,
     warm_up=0, max_gradient=math.inf, validate_every=5, judged_by="fleet_rank1",
-    dimensions=512, arcface_scale=64, arcface_margin=0.5, centres="random", augmentation="mild", fleet_boost=4,
+    dimensions=512, arcface_scale=64, arcface_margin=0.5, start="random", augmentation="mild", fleet_boost=4,
     limits=Limits(max_eye_slope=0.6, min_eye_distance=15, max_fill=0.2, min_coverage=0.3, max_yaw_ratio=4),
     thresholds=Thresholds(similarity=0.5, margin=0),
 )  # fmt: skip
@@ -73,17 +76,23 @@ TINY = Recipe("mobilenetv3_small_050", size=64, epochs=2, learning_rate=2e-3, ba
 
 RECIPES: dict[Part, dict[str, Recipe]] = {
     "detector": {
-        "default": Recipe("mobilenetv4_conv_small.e2400_r224_in1k", size=224, epochs=26, learning_rate=1e-3),
+        "default": Recipe(
+            "mobilenetv4_conv_small.e2400_r224_in1k", size=224, epochs=36, learning_rate=1.5e-3,
+            optimizer="muon", frozen_stride=4, keep="last",
+        ),
         "tiny": TINY,
     },
     "landmarks": {
-        "default": Recipe("mobilenetv3_large_100.ra_in1k", size=160, epochs=24, learning_rate=2e-3),
+        "default": Recipe(
+            "mobilenetv3_large_100.ra_in1k", size=160, epochs=48, learning_rate=3e-3,
+            optimizer="muon", weight_decay=0.05, frozen_stride=4,
+        ),
         "tiny": TINY,
     },
     "embedder": {
         "default": EmbedderRecipe(
-            "mobilenetv3_large_100.ra_in1k", size=160, epochs=17, learning_rate=1.5e-3,
-            batch=48, arcface_weight=0.002, teacher=TEACHER, keep="last",
+            "vit_small_patch14_dinov2.lvd142m", size=112, epochs=11, learning_rate=2e-4, batch=48, weight_decay=0.05,
+            layer_decay=0.85, precision="bfloat16", arcface_weight=0.02, teacher=TEACHER, keep="last",
         ),
         "everbowl": EVERBOWL,
         "tiny": EmbedderRecipe(**vars(TINY), dimensions=64),

@@ -7,13 +7,13 @@ import numpy as np
 from numpy.random import Generator
 
 from bowlsight.datasets.example import Example
-from bowlsight.simulation.camera import any_conditions
+from bowlsight.simulation.camera import any_conditions, looked_at_aslant
 from bowlsight.simulation.dogs import room
 from bowlsight.training.augment import maybe_mirrored, occlude
 from bowlsight.vision import scheme
 from bowlsight.vision.geometry import Floats, Image, corners, move, similarity, warp
 
-SMALLEST_FACE = 24
+SMALLEST_FACE = 20
 LAYOUTS = {(1, 1): 0.55, (1, 2): 0.12, (2, 1): 0.08, (2, 2): 0.25}
 
 
@@ -32,8 +32,11 @@ def compose(
         else:
             example, corner = _one_of(dogs, rng) if place else first, (column * width, row * height)
             faces.append(_paste_dog(tile, *maybe_mirrored(example, rng), rng) + corner)
-    scene, landmarks = any_conditions(scene, np.reshape(faces, (-1, scheme.POINTS, 2)), rng)
-    return occlude(scene, rng, chance=0.1), landmarks
+    landmarks = np.reshape(faces, (-1, scheme.POINTS, 2))
+    if rng.random() < 0.3:
+        scene, landmarks = looked_at_aslant(scene, landmarks, rng.normal(0.1, 0.12))
+    scene, landmarks = any_conditions(scene, landmarks, rng)
+    return occlude(scene, rng, chance=0.2), landmarks
 
 
 def _backdrop(dogless: Sequence[Example], size: int, rng: Generator) -> Image:
@@ -47,8 +50,8 @@ def _backdrop(dogless: Sequence[Example], size: int, rng: Generator) -> Image:
 
 def _paste_dog(tile: Image, photo: Image, landmarks: Floats, rng: Generator) -> Floats:
     box, shape = scheme.box_around(landmarks), np.array(tile.shape[1::-1])
-    largest = 1.4 * shape.min()
-    smallest = min(max(SMALLEST_FACE, 0.22 * shape.min()), largest)
+    largest = 1.9 * shape.min()
+    smallest = min(max(SMALLEST_FACE, 0.18 * shape.min()), largest)
     side = smallest * (largest / smallest) ** rng.random()
     freedom = max(0.1, 0.42 - 0.3 * side / shape.min())
     spot = shape * (0.5 + rng.uniform(-freedom, freedom, 2))
@@ -72,7 +75,7 @@ def _paste(tile: Image, photo: Image, transform: Floats) -> None:
 
 
 def _roll(rng: Generator) -> float:
-    return rng.uniform(-np.pi, np.pi) if rng.random() < 0.08 else rng.normal(0, 0.25)
+    return rng.uniform(-np.pi, np.pi) if rng.random() < 0.12 else rng.normal(0, 0.25)
 
 
 def _one_of(examples: Sequence[Example], rng: Generator) -> Example:

@@ -1,7 +1,7 @@
 """What the loop needs from each part that it trains."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import Any
 
@@ -50,15 +50,17 @@ class Task(nn.Module, ABC):
     def pictures(self) -> list[Image]:
         """Samples for a person to look at, all of one size."""
 
-    def predict(self, images: Iterable[Image]) -> Floats:
-        return np.concatenate([output.float().cpu().numpy() for output in self._outputs(iter(images))])
+    def predict(self, images: Iterable[Image], through: Callable[[Tensor], Tensor] | None = None) -> Floats:
+        """The network's outputs, or those of one part of it."""
+        outputs = self._outputs(iter(images), through or self.network)
+        return np.concatenate([output.float().cpu().numpy() for output in outputs])
 
     @torch.no_grad()
-    def _outputs(self, images: Iterator[Image]) -> Iterator[Tensor]:
+    def _outputs(self, images: Iterator[Image], through: Callable[[Tensor], Tensor]) -> Iterator[Tensor]:
         device = next(self.parameters()).device
         while batch := list(islice(images, self.recipe.batch)):
             with self.autocast(device):
-                output = self.network(torch.from_numpy(np.stack(batch)).to(device))
+                output = through(torch.from_numpy(np.stack(batch)).to(device))
             yield output
 
     def autocast(self, device: torch.device) -> torch.autocast:

@@ -1,0 +1,50 @@
+"""What the pipeline that serves does to a data set before a part trains on it."""
+
+from collections.abc import Callable
+from dataclasses import asdict, replace
+from pathlib import PurePosixPath
+
+from bowlsight.datasets import store
+from bowlsight.datasets.example import Example
+from bowlsight.release import Part
+from bowlsight.storage import Storage
+from bowlsight.storage.parquet import to_parquet
+from bowlsight.vision.geometry import move
+from bowlsight.vision.photos import encode
+from bowlsight.vision.pipeline import Pipeline
+
+
+def preprocess(storage: Storage, pipeline: Pipeline, part: Part, shard: str) -> str:
+    """The key of the shard as that part needs it, which is made once for each detector and landmark model."""
+    if part not in STEPS:
+        return shard
+    folder, step = STEPS[part]
+    key = f"{folder}/{pipeline.release.crop_digest}/{PurePosixPath(shard).name}"
+    if not storage.exists(key):
+        storage.put(key, to_parquet([asdict(step(pipeline, example)) for example in store.load(storage, [shard])]))
+    return key
+
+
+def _crop(pipeline: Pipeline, example: Example) -> Example:
+    if not example.shows_dog:
+        return replace(example, photo=b"", rejected="no dog")
+    findings = pipeline.run(example.image())
+    if (face := findings.portrait()) and not face.rejected:
+        return replace(example, photo=encode(face.crop), landmarks=move(face.landmarks, face.to_crop).tolist())
+    return replace(example, photo=b"", landmarks=None, rejected=findings.unfit_as_portrait())
+
+
+def _label(pipeline: Pipeline, example: Example) -> Example:
+    """Photos with landmarks are few. Others get the pipeline's, where it is sure of them."""
+    if example.landmarks or not example.shows_dog or example.split != "train":
+        return example
+    findings = pipeline.run(example.image())
+    if findings.rejected or len(findings.faces) > 1:
+        return replace(example, photo=b"", rejected=findings.rejected or "several dogs")
+    return replace(example, landmarks=findings.faces[0].landmarks.tolist(), model_labelled=True)
+
+
+STEPS: dict[Part, tuple[str, Callable[[Pipeline, Example], Example]]] = {
+    "embedder": ("crops", _crop),
+    "detector": ("labels", _label),
+}
