@@ -6,6 +6,7 @@ from prefect import Flow, serve
 from prefect.types.entrypoint import EntrypointType
 
 from bowlsight.settings import Settings
+from flows.erase import erase
 from flows.galleries import galleries
 from flows.ingest import ingest
 from flows.retrain import retrain
@@ -16,6 +17,7 @@ SCHEDULES: dict[Flow[..., Any], str | None] = {
     galleries: "0 3 * * *",
     retrain: None,
     rollout: "*/15 * * * *",
+    erase: "7 * * * *",
 }
 
 

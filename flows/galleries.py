@@ -4,7 +4,7 @@ from prefect import State, flow
 from prefect.states import Completed, Failed
 
 from bowlsight.households.fleet import Fleet
-from bowlsight.households.galleries import GalleryReport, Rebuild, any_stale
+from bowlsight.households.rebuild import GalleryReport, Rebuild, count_stale
 from bowlsight.settings import Settings
 from flows.jobs import run_job
 
@@ -18,4 +18,4 @@ def galleries() -> State[None]:
 
 
 def rebuild_for(fleet: Fleet, release: str) -> GalleryReport:
-    return run_job("embed", Rebuild(release=release), GalleryReport) if any_stale(fleet, release) else GalleryReport()
+    return run_job("embed", Rebuild(release=release), GalleryReport) if count_stale(fleet, release) else GalleryReport()

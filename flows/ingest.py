@@ -3,8 +3,8 @@
 from prefect import State, flow
 from prefect.states import Completed, Failed
 
-from bowlsight.households.inbox import waiting
-from bowlsight.households.ingest import Ingest, IngestReport
+from bowlsight.intake.inbox import waiting
+from bowlsight.intake.ingest import Ingest, IngestReport
 from bowlsight.settings import Settings
 from bowlsight.storage import open_storage
 from flows.jobs import run_job

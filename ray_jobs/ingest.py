@@ -1,7 +1,7 @@
 """Run the pipeline over the inbox. The workers look; the driver commits."""
 
 from bowlsight.households.fleet import Fleet
-from bowlsight.households.ingest import Ingest, IngestReport, ingest
+from bowlsight.intake.ingest import Ingest, IngestReport, ingest
 from bowlsight.settings import Settings
 from ray_jobs.data import RayData
 from ray_jobs.driver import drive

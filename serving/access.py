@@ -1,14 +1,28 @@
-"""Who may call what: the admin anything, an owner their own household."""
+"""Who may call what: an admin anything, an owner their own household, a bowl its own frames and uploads."""
 
 import secrets
+from dataclasses import dataclass
 from typing import Annotated
 
 from fastapi import Depends, HTTPException, Path, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
-from bowlsight.households.accounts import household_of
+from bowlsight.catalog.tables import Household
+from bowlsight.households.accounts import household_named
 from bowlsight.households.fleet import Fleet
+from bowlsight.households.keys import recognise
 from bowlsight.storage.names import ID_PATTERN
+
+FIRST_KEY = "admin"
+"""Stands for the id of the key in the settings, which opens a new installation."""
+
+
+@dataclass(frozen=True)
+class Caller:
+    key: str
+    home: Household | None = None
+    """None for an admin."""
+    bowl: str | None = None
 
 
 async def _fleet(request: Request) -> Fleet:
@@ -18,34 +32,47 @@ async def _fleet(request: Request) -> Fleet:
 
 TheFleet = Annotated[Fleet, Depends(_fleet)]
 Id = Annotated[str, Path(pattern=ID_PATTERN)]
+Bearer = Annotated[HTTPAuthorizationCredentials, Depends(HTTPBearer())]
 
 
-def _caller(
-    request: Request, fleet: TheFleet, bearer: Annotated[HTTPAuthorizationCredentials, Depends(HTTPBearer())]
-) -> str | None:
-    """The household that the key belongs to, or None for the admin."""
-    admin_key = request.app.state.admin_key
-    if admin_key and secrets.compare_digest(bearer.credentials.encode(), admin_key.encode()):
-        return None
-    if not (household := household_of(fleet.catalog, bearer.credentials)):
+def _caller(request: Request, fleet: TheFleet, bearer: Bearer) -> Caller:
+    first_key = request.app.state.settings.admin_key
+    if first_key and secrets.compare_digest(bearer.credentials.encode(), first_key.get_secret_value().encode()):
+        return Caller(FIRST_KEY)
+    if not (found := recognise(fleet.catalog, bearer.credentials)):
         raise HTTPException(401, "the key is not known", {"WWW-Authenticate": "Bearer"})
-    return household
+    key, home = found
+    if home:
+        request.app.state.rates.spend(key.id, is_bowl=key.bowl is not None)
+    return Caller(key.id, home, key.bowl)
 
 
-Caller = Annotated[str | None, Depends(_caller)]
+TheCaller = Annotated[Caller, Depends(_caller)]
 
 
-async def _as_admin(household: Id, caller: Caller) -> str:
-    if caller is not None:
-        raise HTTPException(403, "this needs the admin key")
-    return household
+async def as_admin(caller: TheCaller) -> None:
+    if caller.home:
+        raise HTTPException(403, "this needs an admin's key")
 
 
-async def _as_owner(household: Id, caller: Caller) -> str:
-    if caller not in (None, household):
+def _as_owner(household: Id, caller: TheCaller, fleet: TheFleet) -> Household:
+    if caller.bowl:
+        raise HTTPException(403, "a bowl's key only sends that bowl's frames and uploads")
+    return _home(household, caller, fleet)
+
+
+def _as_bowl(household: Id, bowl: Id, caller: TheCaller, fleet: TheFleet) -> Household:
+    if caller.bowl not in (None, bowl):
+        raise HTTPException(403, "the key belongs to another bowl")
+    return _home(household, caller, fleet)
+
+
+def _home(name: str, caller: Caller, fleet: Fleet) -> Household:
+    if caller.home and caller.home.name != name:
         raise HTTPException(403, "the key belongs to another household")
-    return household
+    return caller.home or household_named(fleet.catalog, name)
 
 
-Administered = Annotated[str, Depends(_as_admin)]
-Owned = Annotated[str, Depends(_as_owner)]
+ADMIN_ONLY = [Depends(as_admin)]
+Owned = Annotated[Household, Depends(_as_owner)]
+BowlsHome = Annotated[Household, Depends(_as_bowl)]

@@ -1,44 +1,35 @@
 """The FastAPI application. It needs no Ray, so it is tested without."""
 
 from importlib.metadata import version
+from pathlib import Path
 
-from fastapi import APIRouter, FastAPI, HTTPException
-from sqlalchemy.exc import SQLAlchemyError
+from fastapi import FastAPI
+from fastapi.responses import RedirectResponse
+from fastapi.staticfiles import StaticFiles
+from fastapi_offline import FastAPIOffline
 
-from bowlsight.errors import BowlsightError
 from bowlsight.households.fleet import Fleet
-from serving import households, identify, pets, problems, visits
-from serving.access import TheFleet
-from serving.limits import BodyLimit
+from bowlsight.settings import Settings
+from serving import bowls, households, identify, keys, overview, pets, photos, problems, review, visits
+from serving.headers import SafeHeaders
+from serving.limits import BodyLimit, Queue, Rates
+from serving.metrics import Metrics
 
-health = APIRouter(tags=["health"])
-
-
-@health.get("/healthz")
-async def alive() -> dict[str, str]:
-    return {"status": "alive"}
+CONSOLE = Path(__file__).with_name("console")
 
 
-@health.get("/readyz")
-def ready(fleet: TheFleet) -> dict[str, str]:
-    """The catalog answers, and the live release is loaded."""
-    try:
-        return {"status": "ready", "release": fleet.live_pipeline().release.digest}
-    except (SQLAlchemyError, OSError, BowlsightError) as error:
-        raise HTTPException(503, "the catalog or the live release cannot be read") from error
-
-
-def create_app(fleet: Fleet, admin_key: str | None) -> FastAPI:
-    app = FastAPI(
-        title="Bowlsight",
-        summary="Which dog made each visit.",
-        version=version("bowlsight"),
-        redoc_url=None,
+def create_app(fleet: Fleet, settings: Settings) -> FastAPI:
+    app = FastAPIOffline(
+        title="Bowlsight", summary="Which dog made each visit.", version=version("bowlsight"), redoc_url=None
     )
-    app.state.fleet, app.state.admin_key = fleet, admin_key
+    app.state.fleet, app.state.settings, app.state.metrics = fleet, settings, Metrics(fleet)
+    app.state.rates, app.state.queue = Rates(settings), Queue(settings.queue_length)
     problems.install(app)
     app.add_middleware(BodyLimit)
-    app.include_router(health)
-    for routes in (households, pets, identify, visits):
-        app.include_router(routes.router, prefix="/v1/households/{household}", responses=problems.DOCUMENTED)
+    app.add_middleware(SafeHeaders)
+    for routes in (identify, bowls, visits, review, pets, photos, households, keys):
+        app.include_router(routes.router, prefix="/v1", responses=problems.DOCUMENTED)
+    app.include_router(overview.router, responses=problems.DOCUMENTED)
+    app.mount("/console", StaticFiles(directory=CONSOLE, html=True))
+    app.add_route("/", lambda _: RedirectResponse("console/"), include_in_schema=False)
     return app

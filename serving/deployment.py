@@ -12,7 +12,10 @@ def build() -> FastAPI:
     settings = Settings()
     fleet = Fleet.open(settings)
     fleet.live_pipeline()  # load the models before the first request
-    return create_app(fleet, settings.admin_key.get_secret_value() if settings.admin_key else None)
+    return create_app(fleet, settings)
 
 
-api = serve.deployment(name="api", max_ongoing_requests=8, max_queued_requests=128)(serve.ingress(build)()).bind()
+# A replica takes more requests than its own queue holds, so that it is the one to refuse them, with a Retry-After.
+api = serve.deployment(name="api", num_replicas=Settings().replicas, max_ongoing_requests=256, max_queued_requests=256)(
+    serve.ingress(build)()
+).bind()

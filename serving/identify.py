@@ -1,21 +1,21 @@
 """Which pet is in this photo?"""
 
-from typing import Annotated
-
-from fastapi import APIRouter, Depends, Request
+from fastapi import APIRouter, Response
 from pydantic import BaseModel
 
-from bowlsight.households.galleries import gallery_for
-from bowlsight.households.pets import pet_names
-from bowlsight.vision.face import Stage
-from bowlsight.vision.photos import decode
+from bowlsight.households.fleet import Fleet
+from bowlsight.households.galleries import roster_for
+from bowlsight.identity.gallery import Doubt, Match
+from bowlsight.release import Release
+from bowlsight.vision.face import Face, Findings, Stage
+from bowlsight.vision.overlay import overlay
+from bowlsight.vision.photos import decode, encode
 from serving.access import Owned, TheFleet
+from serving.limits import TURN
+from serving.metrics import TheMetrics
+from serving.shapes import GIVES_A_JPEG, TAKES_A_FILE, File, jpeg
 
-IMAGE_BODY = {
-    "requestBody": {"required": True, "content": {"image/*": {"schema": {"type": "string", "format": "binary"}}}}
-}
-
-router = APIRouter(tags=["identify"])
+router = APIRouter(prefix="/households/{household}", tags=["identify"])
 
 
 class NamedFace(BaseModel):
@@ -25,6 +25,7 @@ class NamedFace(BaseModel):
     pet: str | None
     pet_id: str | None
     similarity: float | None
+    why_unknown: Doubt | None
 
 
 class Identification(BaseModel):
@@ -33,20 +34,27 @@ class Identification(BaseModel):
     faces: list[NamedFace]
 
 
-async def _body(request: Request, _household: Owned) -> bytes:
-    """Read only for a caller who may ask, and whatever the Content-Type says."""
-    return await request.body()
-
-
-@router.post("/identify", openapi_extra=IMAGE_BODY)
-def identify(household: Owned, photo: Annotated[bytes, Depends(_body)], fleet: TheFleet) -> Identification:
+@router.post("/identify", openapi_extra=TAKES_A_FILE)
+def identify(home: Owned, photo: File, fleet: TheFleet, metrics: TheMetrics, _: None = TURN) -> Identification:
     """The body is the photo, which is not stored."""
     pipeline = fleet.live_pipeline()
-    release = pipeline.release
-    gallery, names = gallery_for(fleet, household, release.digest), pet_names(fleet.catalog, household)
-    findings = pipeline.run(decode(photo))
-    faces = [
-        NamedFace(**face.summary(), pet=match.pet and names[match.pet], pet_id=match.pet, similarity=match.similarity)
-        for face, match in zip(findings.faces, gallery.name(findings.faces, release.spec.thresholds), strict=True)
-    ]
+    return identification(fleet, home.id, pipeline.release, metrics.examine(pipeline, photo))
+
+
+@router.post("/overlay", openapi_extra=TAKES_A_FILE, **GIVES_A_JPEG)
+def draw_overlay(home: Owned, photo: File, fleet: TheFleet, _: None = TURN) -> Response:
+    """The photo with its boxes, landmarks and aligned crops, and the stage that refused each face."""
+    image = decode(photo)
+    return jpeg(encode(overlay(image, fleet.live_pipeline().run(image))))
+
+
+def identification(fleet: Fleet, household: str, release: Release, findings: Findings) -> Identification:
+    roster = roster_for(fleet, household, release.digest)
+    matches = roster.gallery.name(findings.faces, release.spec.thresholds)
+
+    def named(face: Face, match: Match) -> NamedFace:
+        answer = {"pet": match.pet and roster.names[match.pet], "pet_id": match.pet, "why_unknown": match.doubt}
+        return NamedFace.model_validate(face.summary() | answer | {"similarity": match.similarity})
+
+    faces = list(map(named, findings.faces, matches))
     return Identification(release=release.digest, rejected=findings.rejected, faces=faces)

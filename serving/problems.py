@@ -1,17 +1,25 @@
 """Errors as RFC 9457 problem details."""
 
+import logging
 from collections.abc import Mapping
 from http import HTTPStatus
 from typing import Any
 
+from botocore.exceptions import BotoCoreError, ClientError
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel
+from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import TimeoutError as NoConnection
 from starlette.exceptions import HTTPException
 
 from bowlsight.errors import Conflict, Invalid, NotFound, TooLarge
 
+logger = logging.getLogger(__name__)
+
+RETRY_SOON = {"Retry-After": "1"}
+OUTAGES = (OperationalError, NoConnection, BotoCoreError, ClientError, OSError)
 STATUSES = {TooLarge: 413, Invalid: 422, NotFound: 404, Conflict: 409}
 
 
@@ -21,11 +29,17 @@ class Problem(BaseModel):
     detail: str
 
 
-DOCUMENTED: dict[int | str, dict[str, Any]] = {"4XX": {"model": Problem, "description": "A problem, as in RFC 9457"}}
+DOCUMENTED: dict[int | str, dict[str, Any]] = {
+    status: {
+        "description": "As in RFC 9457",
+        "content": {"application/problem+json": {"schema": Problem.model_json_schema()}},
+    }
+    for status in ("4XX", "5XX")
+}
 
 
 def install(app: FastAPI) -> None:
-    for kind in (*STATUSES, HTTPException, RequestValidationError, Exception):
+    for kind in (*STATUSES, *OUTAGES, HTTPException, RequestValidationError, Exception):
         app.add_exception_handler(kind, _explain)
 
 
@@ -34,6 +48,9 @@ def _explain(_request: Request, error: Exception) -> JSONResponse:
         return problem(error.status_code, error.detail, error.headers)
     if isinstance(error, RequestValidationError):
         return problem(422, "; ".join(f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors()))
+    if isinstance(error, OUTAGES):
+        logger.error("the catalog or the object store failed", exc_info=error)
+        return problem(503, "the catalog or the object store cannot be reached", RETRY_SOON)
     status = next((status for kind, status in STATUSES.items() if isinstance(error, kind)), None)
     return problem(status, str(error)) if status else problem(500, "the cause is in the server's log")
 

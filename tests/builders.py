@@ -7,9 +7,17 @@ from functools import cache
 import av
 import numpy as np
 
-from bowlsight.households.accounts import create_household
-from bowlsight.households.pets import add_pet, enrol
+from bowlsight.catalog.base import Table
+from bowlsight.households.accounts import create_household, household_named
+from bowlsight.households.captures import Origin, observe, record
+from bowlsight.households.galleries import roster_for
+from bowlsight.households.history import list_visits, visits_in
+from bowlsight.households.pets import add_pet
+from bowlsight.households.photos import enrol
+from bowlsight.intake.ingest import Ingest, ingest
+from bowlsight.simulation.camera import infrared
 from bowlsight.simulation.dogs import CAST, DrawnDog, Pose, room
+from bowlsight.spread import in_process
 from bowlsight.vision.photos import encode
 
 SEEDS = CAST | {"Stranger": CAST["Scout"]}
@@ -51,11 +59,57 @@ def clip(images, rate=8, container="mp4"):
     return buffer.getvalue()
 
 
-def move_in(fleet, household="home", dogs=("Mabel", "Rex")):
-    """A household with enrolled pets. Returns their ids by name."""
-    create_household(fleet.catalog, household)
-    pets = {dog: add_pet(fleet.catalog, household, dog).id for dog in dogs}
-    for dog, pet in pets.items():
-        for number in range(ENROLLED):
-            enrol(fleet, household, pet, photo(dog, number))
-    return pets
+def night_photo(dog, number=ENROLLED):
+    return encode(infrared(drawing(dog, number).image, np.random.default_rng(number)))
+
+
+class Home:
+    """A household with enrolled pets, worked directly and not over HTTP."""
+
+    def __init__(self, fleet, name="home", dogs=("Mabel", "Rex")):
+        create_household(fleet.catalog, name)
+        self.fleet, self.name, self.id = fleet, name, household_named(fleet.catalog, name).id
+        self.pets = {dog: add_pet(fleet.catalog, self.id, dog).id for dog in dogs}
+        for dog, pet in self.pets.items():
+            for number in range(ENROLLED):
+                enrol(fleet, self.id, pet, photo(dog, number))
+
+    def observe(self, seconds, data, bowl="kitchen"):
+        return observe(
+            self.fleet.storage, self.fleet.live_pipeline(), Origin(self.id, bowl, at(seconds), NOON), data, ""
+        )
+
+    def see(self, seconds, data, bowl="kitchen"):
+        """Record a capture. Returns the id of its first visit."""
+        ((capture, _),) = record(self.fleet, [self.observe(seconds, data, bowl)])
+        return visits_in(self.fleet.catalog, self.id, capture)[0][0].id
+
+    def upload(self, seconds, data, place=None):
+        self.fleet.storage.put(f"inbox/{place or self.name + '/kitchen'}/{at(seconds):%Y%m%dT%H%M%SZ}.jpg", data)
+
+    def ingest(self, spread=in_process, **request):
+        return ingest(self.fleet, Ingest(**request), spread)
+
+    def rows(self):
+        """Oldest first."""
+        return [visit for visit, _ in list_visits(self.fleet.catalog, self.id, 100)[::-1]]
+
+    def visits(self):
+        return [(name, visit.frames) for visit, name in list_visits(self.fleet.catalog, self.id, 100)[::-1]]
+
+    def gallery(self, release=None):
+        return roster_for(self.fleet, self.id, release or self.fleet.live_release()).gallery
+
+    def objects(self, prefix):
+        return [self.fleet.storage.get(entry.key).data for entry in self.fleet.storage.list(prefix)]
+
+
+def everything_in(fleet):
+    """Every row, and every object's key, as text."""
+    with fleet.catalog.engine.connect() as connection:
+        rows = [connection.execute(table.select()).all() for table in Table.metadata.sorted_tables]
+    return repr([[tuple(row) for table in rows for row in table], [entry.key for entry in fleet.storage.list("")]])
+
+
+def bearer(key):
+    return {"Authorization": f"Bearer {key}"}

@@ -1,4 +1,5 @@
 import os
+from datetime import timedelta
 from pathlib import Path
 from uuid import uuid4
 
@@ -9,10 +10,12 @@ from hypothesis import settings
 
 from bowlsight.catalog import Catalog
 from bowlsight.households.fleet import Fleet
+from bowlsight.intake import inbox
 from bowlsight.local.environment import NO_CALLS_OUT
 from bowlsight.release import Release
 from bowlsight.storage import open_storage
 from bowlsight.vision.pipeline import Pipeline
+from tests.builders import Home
 
 os.environ.update(NO_CALLS_OUT)
 for name in [name for name in os.environ if name.startswith("BOWLSIGHT_")]:
@@ -79,15 +82,32 @@ def s3(bucket):
     return f"s3://{bucket}/{uuid4().hex}"
 
 
-@pytest.fixture(params=["folder", "s3"])
+@pytest.fixture
+def versioned_s3(bucket):
+    client, name = boto3.Session().client("s3"), f"{bucket}-versioned"
+    if name not in [found["Name"] for found in client.list_buckets()["Buckets"]]:
+        client.create_bucket(Bucket=name)
+        client.put_bucket_versioning(Bucket=name, VersioningConfiguration={"Status": "Enabled"})
+    return f"s3://{name}/{uuid4().hex}"
+
+
+@pytest.fixture(params=["folder", "s3", "versioned_s3"])
 def any_storage(request):
     return open_storage(request.getfixturevalue(request.param))
 
 
 @pytest.fixture(params=[("sqlite", "folder"), ("postgres", "s3")], ids="+".join)
-def fleet(request, starter):
+def fleet(request, starter, pipeline):
     database, objects = map(request.getfixturevalue, request.param)
     fleet = Fleet(Catalog(database), open_storage(objects))
     fleet.set_up(starter)
+    load = fleet.pipeline  # loading the starter would be most of each test's time
+    fleet.pipeline = lambda digest: pipeline if digest == starter.digest else load(digest)
     yield fleet
     fleet.catalog.engine.dispose()
+
+
+@pytest.fixture
+def home(fleet, monkeypatch):
+    monkeypatch.setattr(inbox, "SETTLING", timedelta(0))
+    return Home(fleet)

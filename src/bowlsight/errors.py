@@ -21,5 +21,9 @@ class NotFound(BowlsightError):
     """The thing named does not exist."""
 
 
+class Erased(NotFound):
+    """The household was there when the work began."""
+
+
 class Conflict(BowlsightError):
     """The request clashes with the present state."""

@@ -39,6 +39,8 @@ class Thresholds(BaseModel, frozen=True, extra="forbid"):
     """A face gets no name below this."""
     margin: float = 0.05
     """Nor if a second pet comes this close."""
+    discount_large_albums: bool = True
+    """So that the threshold holds however many photos a pet has. False compares with plain unit means."""
 
 
 class Spec(BaseModel, frozen=True, extra="forbid"):

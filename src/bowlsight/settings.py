@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from pydantic import Field, PositiveInt, SecretStr, field_validator
+from pydantic import Field, NonNegativeInt, PositiveInt, SecretStr, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 
@@ -16,6 +16,11 @@ class Settings(BaseSettings):
     storage: str | None = None
     ray_url: str = "http://127.0.0.1:8265"
     mlflow_url: str = "http://127.0.0.1:5000"
+    links: dict[str, str] = {}
+    replicas: PositiveInt = 1
+    queue_length: NonNegativeInt = 16
+    owner_rate: PositiveInt = 100
+    bowl_rate: PositiveInt = 20
     batch_cpus: PositiveInt = min(os.cpu_count() or 1, 8)
     schedules: bool = True
 

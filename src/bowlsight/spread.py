@@ -1,6 +1,7 @@
 """How batch work is handed out, so that the same code runs in one process or on Ray Data."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
 from typing import Protocol, TypeVar
 
 Item = TypeVar("Item")
@@ -17,3 +18,9 @@ class Spread(Protocol):
 
 def in_process(start: Callable[[], Callable[[Item], Result]], items: Sequence[Item]) -> Iterator[Result]:
     return map(start(), items) if items else iter(())
+
+
+def batched(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
+    remaining = iter(items)
+    while batch := list(islice(remaining, size)):
+        yield batch

@@ -2,67 +2,84 @@ import numpy as np
 import pytest
 
 from bowlsight.errors import Conflict, Invalid
-from bowlsight.households.galleries import any_stale, gallery_for, rebuild
-from bowlsight.households.pets import add_pet, enrol
-from bowlsight.release import Limits, Thresholds
+from bowlsight.households import photos
+from bowlsight.households.pets import add_pet
+from bowlsight.households.photos import enrol, list_photos, remove_photo
+from bowlsight.households.rebuild import count_stale, rebuild
+from bowlsight.release import Limits
 from bowlsight.spread import in_process
 from bowlsight.storage.releases import put_release
 from bowlsight.vision.photos import encode
-from tests.builders import empty_room, move_in, photo, side_by_side
+from tests.builders import ENROLLED, Home, empty_room, photo, side_by_side
 
 
 @pytest.fixture
 def next_release(fleet, starter):
-    return put_release(fleet.storage, starter.with_spec(thresholds=Thresholds(similarity=0.9)))
+    return put_release(fleet.storage, starter.with_spec(limits=Limits(min_contrast=2)))
 
 
-def test_an_enrolment_counts_at_once(fleet):
-    pets, live = move_in(fleet, dogs=["Rex"]), fleet.live_release()
-    assert set(gallery_for(fleet, "home", live).means) == {pets["Rex"]}
-    mabel = add_pet(fleet.catalog, "home", "Mabel").id
-    enrol(fleet, "home", mabel, photo("Mabel"))
-    assert set(gallery_for(fleet, "home", live).means) == {pets["Rex"], mabel}
+def test_an_enrolment_counts_at_once_and_in_one_household(fleet):
+    home, next_door = Home(fleet, dogs=["Rex"]), Home(fleet, "next-door", ["Rex"])
+    assert set(home.gallery().means) == {home.pets["Rex"]}
+    theirs, mabel = next_door.gallery().means, add_pet(fleet.catalog, home.id, "Mabel").id
+    enrol(fleet, home.id, mabel, photo("Mabel"))
+    assert count_stale(fleet, fleet.live_release()) == 1
+    assert set(home.gallery().means) == {home.pets["Rex"], mabel}
+    np.testing.assert_equal(next_door.gallery().means, theirs)
 
 
-def test_a_photo_is_enrolled_once_and_for_one_pet(fleet):
-    pets = move_in(fleet)
-    assert enrol(fleet, "home", pets["Rex"], photo("Rex")) == enrol(fleet, "home", pets["Rex"], photo("Rex"))
+def test_a_photo_is_enrolled_once_and_for_one_pet(fleet, home):
+    first, again = (enrol(fleet, home.id, home.pets["Rex"], photo("Rex")) for _ in range(2))
+    assert first == again
     with pytest.raises(Invalid, match="already enrolled for Rex"):
-        enrol(fleet, "home", pets["Mabel"], photo("Rex"))
+        enrol(fleet, home.id, home.pets["Mabel"], photo("Rex"))
+    assert home.objects("photos/").count(photo("Rex")) == 1
 
 
-def test_a_refused_photo_gets_a_reason_and_is_not_kept(fleet):
-    rex = move_in(fleet, dogs=["Rex"])["Rex"]
-    before = list(fleet.storage.list("photos/"))
-    for image, reason in [(empty_room(), "no dog's face"), (side_by_side("Rex", "Mabel"), "more than one dog")]:
+def test_a_refused_photo_gets_a_reason_and_is_not_kept(fleet, home, monkeypatch):
+    monkeypatch.setattr(photos, "MAX_ENROLLED", ENROLLED)
+    before = home.objects("photos/")
+    for data, reason in [
+        (encode(empty_room()), "no dog's face"),
+        (encode(side_by_side("Rex", "Mabel")), "more than one dog"),
+        (photo("Rex"), "remove an old one"),
+    ]:
         with pytest.raises(Invalid, match=reason):
-            enrol(fleet, "home", rex, encode(image))
-    assert list(fleet.storage.list("photos/")) == before
+            enrol(fleet, home.id, home.pets["Rex"], data)
+    assert home.objects("photos/") == before
 
 
-def test_only_changed_households_are_rebuilt(fleet):
-    pets, _, live = move_in(fleet), move_in(fleet, "next-door"), fleet.live_release()
+def test_a_housemates_photo_is_warned_of_and_can_be_removed(fleet, home):
+    rex, before = home.pets["Rex"], home.gallery().means
+    mistake = enrol(fleet, home.id, rex, photo("Mabel"))
+    assert mistake.warnings == ["this looks like Mabel"]
+    remove_photo(fleet, home.id, rex, mistake.id)
+    assert len(list_photos(fleet.catalog, home.id, rex)) == ENROLLED
+    assert photo("Mabel") not in home.objects("photos/")
+    np.testing.assert_equal(home.gallery().means, before)
+
+
+def test_only_changed_households_are_rebuilt(fleet, home):
+    _, live = Home(fleet, "next-door", ["Rex"]), fleet.live_release()
     assert rebuild(fleet, live, in_process).rebuilt == 2
-    assert not any_stale(fleet, live)
-    enrol(fleet, "home", pets["Rex"], photo("Rex"))
+    assert not count_stale(fleet, live)
+    enrol(fleet, home.id, home.pets["Rex"], photo("Rex"))
     assert rebuild(fleet, live, in_process).rebuilt == 1
 
 
-def test_a_new_release_gets_its_embeddings_when_first_asked(fleet, next_release):
-    rex = move_in(fleet)["Rex"]
-    old, new = (gallery_for(fleet, "home", release) for release in (fleet.live_release(), next_release))
-    assert np.allclose(new.means[rex], old.means[rex], atol=1e-5)
+def test_a_new_release_gets_its_embeddings_when_first_asked(home, next_release):
+    rex = home.pets["Rex"]
+    assert np.allclose(home.gallery(next_release).means[rex], home.gallery().means[rex], atol=1e-5)
 
 
-def test_pets_that_a_release_cannot_see_stay_in_the_gallery(fleet, starter):
-    pets = move_in(fleet)
+def test_pets_that_a_release_cannot_see_stay_in_the_gallery(fleet, home, starter):
     blind = starter.with_spec(limits=Limits(min_score=1.1))
-    assert set(gallery_for(fleet, "home", put_release(fleet.storage, blind)).unseen) == set(pets.values())
+    assert set(home.gallery(put_release(fleet.storage, blind)).unseen) == set(home.pets.values())
 
 
-def test_one_household_fails_alone(fleet, next_release):
-    move_in(fleet, "broken"), move_in(fleet, "whole")
-    fleet.storage.put(next(fleet.storage.list("photos/broken/")).key, b"rot")
+def test_one_household_fails_alone(fleet, home, next_release):
+    broken = Home(fleet, "broken", ["Rex"])
+    fleet.storage.put(next(fleet.storage.list(f"photos/{broken.id}/")).key, b"rot")
     report = rebuild(fleet, next_release, in_process)
     assert (report.rebuilt, list(report.failed)) == (1, ["broken"])
 

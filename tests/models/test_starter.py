@@ -8,12 +8,9 @@ import pytest
 from bowlsight.datasets.formats import read_folder
 from bowlsight.evaluation.readings import read
 from bowlsight.evaluation.scorecard import score
-from bowlsight.households.accounts import create_household
-from bowlsight.households.captures import Origin, observe, record
-from bowlsight.households.visits import list_visits
 from bowlsight.vision import scheme
 from bowlsight.vision.photos import decode, photos_in
-from tests.builders import NOON
+from tests.builders import Home
 
 
 def examples(folder):
@@ -52,9 +49,8 @@ def test_cats_and_rooms_seldom_pass(real_photos, pipeline):
 
 
 @pytest.mark.parametrize("name", ["feeding.mp4", "close_up.mp4"])
-def test_a_clip_of_one_dog_is_one_visit(real_photos, fleet, pipeline, name):
-    create_household(fleet.catalog, "home")
-    clip = (real_photos / "videos" / name).read_bytes()
-    record(fleet, observe(fleet.storage, pipeline, Origin("home", "kitchen", NOON, NOON), clip, ".mp4"))
-    (visit,) = list_visits(fleet.catalog, "home", 10)
+def test_a_clip_of_one_dog_is_one_visit(real_photos, fleet, name):
+    home = Home(fleet, dogs=[])
+    home.see(0, (real_photos / "videos" / name).read_bytes())
+    (visit,) = home.rows()
     assert visit.frames > sum(visit.rejections.values())

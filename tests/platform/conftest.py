@@ -62,6 +62,7 @@ class Up:
     def popen(self, *arguments, home=None):
         environment = {name: value for name, value in os.environ.items() if name not in NO_CALLS_OUT}
         environment |= {"BOWLSIGHT_HOME": str(home or self.home), "BOWLSIGHT_SCHEDULES": str(self.schedules)}
+        environment |= {"BOWLSIGHT_REPLICAS": "2"}
         environment |= dict.fromkeys(["http_proxy", "https_proxy", "HTTP_PROXY", "HTTPS_PROXY"], self.proxy.url)
         command = [sys.executable, "-m", "bowlsight", *map(str, arguments)]
         return subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
@@ -73,7 +74,7 @@ class Up:
         return said
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def up(tmp_path_factory):
     platform = Up(tmp_path_factory.mktemp("a home"))
     try:

@@ -15,7 +15,7 @@ import psutil
 import pytest
 from mlflow import MlflowClient
 
-from bowlsight.households.inbox import SETTLING
+from bowlsight.intake.inbox import SETTLING
 from bowlsight.registry.versions import MODEL
 from tests.builders import ENROLLED, at, clip, drawing, photo
 
@@ -133,7 +133,13 @@ def test_a_kill_in_mid_ingest_leaves_no_process_and_a_restart_carries_on(up):
     crons = {
         found["entrypoint"].split(".")[1]: [s["schedule"]["cron"] for s in found["schedules"]] for found in deployments
     }
-    assert crons == {"ingest": ["*/5 * * * *"], "galleries": ["0 3 * * *"], "retrain": [], "rollout": ["*/15 * * * *"]}
+    assert crons == {
+        "ingest": ["*/5 * * * *"],
+        "galleries": ["0 3 * * *"],
+        "retrain": [],
+        "rollout": ["*/15 * * * *"],
+        "erase": ["7 * * * *"],
+    }
     processes = up.processes()
     assert up.stop() == 0
     assert not survivors(processes)

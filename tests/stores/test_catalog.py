@@ -9,10 +9,12 @@ from alembic.migration import MigrationContext
 from sqlalchemy.exc import IntegrityError
 
 from bowlsight.catalog import Catalog
-from bowlsight.catalog.tables import Household, Photo, Table
+from bowlsight.catalog.base import Table
+from bowlsight.catalog.tables import Household, Photo
 from bowlsight.errors import Conflict, Invalid
-from bowlsight.households.accounts import create_household, find_household, household_of, issue_key
-from bowlsight.households.pets import add_pet, pet_names
+from bowlsight.households.accounts import create_household, find_household
+from bowlsight.households.keys import issue_key, recognise
+from bowlsight.households.pets import MAX_PETS, add_pet, list_pets
 from tests.builders import NOON
 
 
@@ -20,7 +22,8 @@ from tests.builders import NOON
 def catalog(request):
     catalog = Catalog(request.getfixturevalue(request.param))
     catalog.migrate()
-    create_household(catalog, "home")
+    with catalog.writing() as session:
+        session.add_all(Household(id=name, name=name) for name in ("home", "next-door"))
     yield catalog
     catalog.engine.dispose()
 
@@ -34,23 +37,24 @@ def test_the_migrations_make_the_tables_and_can_be_repeated(catalog):
 
 def test_a_time_keeps_its_instant(catalog):
     with catalog.writing() as session:
-        session.add(Household(id="east", created_at=NOON.astimezone(timezone(timedelta(hours=9)))))
+        session.add(Household(id="east", name="east", created_at=NOON.astimezone(timezone(timedelta(hours=9)))))
     with catalog.reading() as session:
         assert find_household(session, "east").created_at.isoformat() == NOON.isoformat()
 
 
 def test_a_row_cannot_point_into_another_household(catalog):
-    create_household(catalog, "next-door")
     rex = add_pet(catalog, "home", "Rex")
     with pytest.raises(IntegrityError), catalog.writing() as session:
-        session.add(Photo(household="next-door", pet=rex.id, digest="0", key="0"))
+        session.add(Photo(household="next-door", pet=rex.id, digest="0", key="0", night=False))
 
 
 def test_writers_at_once_lose_no_revision(catalog):
     with ThreadPoolExecutor(6) as threads:
-        list(threads.map(lambda number: add_pet(catalog, "home", f"Pup {number}"), range(24)))
+        list(threads.map(lambda number: add_pet(catalog, "home", f"Pup {number}"), range(MAX_PETS)))
     with catalog.reading() as session:
-        assert find_household(session, "home").revision == 24
+        assert find_household(session, "home").revision == MAX_PETS
+    with pytest.raises(Invalid, match="at most"):
+        add_pet(catalog, "home", "One more")
 
 
 def test_a_name_is_text_and_is_taken_once(catalog):
@@ -58,7 +62,7 @@ def test_a_name_is_text_and_is_taken_once(catalog):
     pet = add_pet(catalog, "home", name)
     with pytest.raises(Conflict):
         add_pet(catalog, "home", " " + name.replace("ë", "e\N{COMBINING DIAERESIS}"))
-    assert pet_names(catalog, "home") == {pet.id: name}
+    assert [(found.id, found.name) for found in list_pets(catalog, "home")] == [(pet.id, name)]
 
 
 @pytest.mark.parametrize("name", ["", "  ", "a\0b", "\ud800", "x" * 256], ids=ascii)
@@ -69,6 +73,6 @@ def test_names_that_are_refused(catalog, name):
 
 def test_a_key_is_recognised_but_not_stored(catalog):
     _, secret = issue_key(catalog, "home")
-    assert (household_of(catalog, secret), household_of(catalog, secret + "x")) == ("home", None)
+    assert (recognise(catalog, secret)[1].name, recognise(catalog, secret + "x")) == ("home", None)
     with catalog.engine.connect() as connection:
         assert secret not in str(connection.exec_driver_sql("SELECT * FROM keys").all())

@@ -3,6 +3,7 @@
 import pickle
 from datetime import UTC, datetime, timedelta
 
+import boto3
 import pytest
 
 from bowlsight.errors import Invalid, NotFound
@@ -51,6 +52,25 @@ def test_move(any_storage):
     any_storage.move("from/a", "to/b")
     assert not any_storage.exists("from/a")
     assert any_storage.get("to/b").data == b"x"
+
+
+def test_erase_takes_whole_folders_and_exact_keys(any_storage):
+    kept = {"homestead/3", "other/10", "other/deep/1"}
+    for key in ("home/1", "home/deep/2", "other/1", "other/2", "lone/1", *kept):
+        any_storage.put(key, b"x")
+    assert any_storage.erase(["home/", "other/1", "other/2", "lone/1", "never/there", "nor/"]) == 5
+    assert {entry.key for entry in any_storage.list("")} == kept
+
+
+def test_no_old_version_outlives_an_erasure_or_ingestion(versioned_s3):
+    storage, (bucket, prefix) = open_storage(versioned_s3), versioned_s3.removeprefix("s3://").split("/")
+    for key, data in [("home/1", b"old"), ("home/1", b"new"), ("home/2", b"x"), ("inbox/1", b"x")]:
+        storage.put(key, data)
+    client = boto3.Session().client("s3")
+    client.delete_object(Bucket=bucket, Key=f"{prefix}/home/2")
+    storage.delete("inbox/1", storage.get("inbox/1").version)
+    assert storage.erase(["home/"]) == 3
+    assert not client.list_object_versions(Bucket=bucket, Prefix=f"{prefix}/").keys() & {"Versions", "DeleteMarkers"}
 
 
 def test_a_worker_reaches_the_same_objects(any_storage):

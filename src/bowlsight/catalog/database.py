@@ -1,7 +1,7 @@
 """Connections, transactions and migrations."""
 
 import sqlite3
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, closing
 from pathlib import Path
 
 from sqlalchemy import Connection, create_engine, event
@@ -13,19 +13,29 @@ MIGRATIONS = Path(__file__).with_name("migrations")
 class Catalog:
     def __init__(self, url: str) -> None:
         self.engine = create_engine(url, pool_pre_ping=True)
+        snapshots = self.engine
         if self.engine.dialect.name == "sqlite":
             event.listen(self.engine, "connect", _configure_sqlite)
             event.listen(self.engine, "begin", _begin_sqlite)
+        else:
+            snapshots = self.engine.execution_options(isolation_level="REPEATABLE READ")
         self._writing_engine = self.engine.execution_options(writing=True)
-        self._readers = sessionmaker(self.engine, expire_on_commit=False)
+        self._readers = sessionmaker(snapshots, expire_on_commit=False)
         self._writers = sessionmaker(self._writing_engine, expire_on_commit=False)
 
     def reading(self) -> Session:
+        """All its queries see the catalog as it was at one moment."""
         return self._readers()
 
     def writing(self) -> AbstractContextManager[Session]:
         """A transaction that commits when its block ends."""
         return self._writers.begin()
+
+    def scrub(self) -> None:
+        """SQLite's log keeps the pages that deleted rows were on. PostgreSQL's vacuum does this in its own time."""
+        if self.engine.dialect.name == "sqlite":
+            with closing(self.engine.raw_connection()) as connection:
+                connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def migrate(self) -> None:
         from alembic import command, config  # slow to import, and only start-up needs it
@@ -38,7 +48,7 @@ class Catalog:
 
 def _configure_sqlite(connection: sqlite3.Connection, _record: object) -> None:
     connection.isolation_level = None
-    for pragma in ("busy_timeout = 30000", "journal_mode = WAL", "foreign_keys = ON"):
+    for pragma in ("busy_timeout = 30000", "journal_mode = WAL", "foreign_keys = ON", "secure_delete = ON"):
         connection.execute(f"PRAGMA {pragma}")
 
 

@@ -1,37 +1,12 @@
 """The tables. Every key includes the household, so no row can point into another's."""
 
-from datetime import UTC, datetime
-from uuid import uuid4
+from datetime import datetime
 
-from sqlalchemy import JSON, ForeignKey, ForeignKeyConstraint, Index, MetaData, UniqueConstraint
-from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+from sqlalchemy import JSON, BigInteger, ForeignKey, Index, UniqueConstraint
+from sqlalchemy.orm import Mapped, mapped_column
 
-from bowlsight.catalog.columns import Instant, Vector
+from bowlsight.catalog.base import Owned, Record, Table, belongs_to, new_id, new_secret, now
 from bowlsight.vision.geometry import Floats
-
-
-def new_id() -> str:
-    return uuid4().hex
-
-
-def now() -> datetime:
-    return datetime.now(UTC)
-
-
-def _belongs_to(table: str, column: str) -> ForeignKeyConstraint:
-    return ForeignKeyConstraint(["household", column], [f"{table}.household", f"{table}.id"])
-
-
-class Table(DeclarativeBase):
-    type_annotation_map = {datetime: Instant}  # noqa: RUF012
-    metadata = MetaData(
-        naming_convention={
-            "pk": "pk_%(table_name)s",
-            "fk": "fk_%(table_name)s_%(referred_table_name)s",
-            "uq": "uq_%(table_name)s_%(column_0_N_name)s",
-            "ix": "ix_%(table_name)s_%(column_0_N_name)s",
-        }
-    )
 
 
 class LiveRelease(Table):
@@ -45,26 +20,44 @@ class LiveRelease(Table):
 
 class Household(Table):
     __tablename__ = "households"
-    id: Mapped[str] = mapped_column(primary_key=True)
+    id: Mapped[str] = mapped_column(primary_key=True, default=new_id)
+    """Never used again, unlike the name."""
+    name: Mapped[str] = mapped_column(unique=True)
+    """What addresses and the inbox call it."""
+    training: Mapped[bool] = mapped_column(default=False)
     revision: Mapped[int] = mapped_column(default=0)
     """Rises with every change to the pets or their photos."""
+    last_change: Mapped[int] = mapped_column(BigInteger, default=0)
+    secret: Mapped[str] = mapped_column(default=new_secret)
+    """Signs its upload addresses."""
     created_at: Mapped[datetime] = mapped_column(default=now)
 
 
-class Owned(Table):
-    __abstract__ = True
-    household: Mapped[str] = mapped_column(ForeignKey("households.id"), primary_key=True, sort_order=-2)
+class Key(Table):
+    """An admin's has no household, and an owner's no bowl."""
 
-
-class Record(Owned):
-    __abstract__ = True
-    id: Mapped[str] = mapped_column(primary_key=True, default=new_id, sort_order=-1)
-
-
-class Key(Record):
     __tablename__ = "keys"
+    id: Mapped[str] = mapped_column(primary_key=True, default=new_id)
+    household: Mapped[str | None] = mapped_column(ForeignKey("households.id"), index=True)
+    bowl: Mapped[str | None]
     digest: Mapped[str] = mapped_column(unique=True)
     created_at: Mapped[datetime] = mapped_column(default=now)
+
+
+class Erasure(Table):
+    """The tombstone of a household or a pet, and its receipt."""
+
+    __tablename__ = "erasures"
+    id: Mapped[str] = mapped_column(primary_key=True, default=new_id)
+    of: Mapped[str]
+    """The household's id."""
+    name_digest: Mapped[str | None] = mapped_column(index=True)
+    """Of an erased household's name, so that what its bowls still upload is dropped. None for a pet."""
+    pending: Mapped[list[str]] = mapped_column(JSON)
+    """The objects and folders that have yet to go."""
+    removed: Mapped[dict[str, int]] = mapped_column(JSON)
+    requested_at: Mapped[datetime] = mapped_column(default=now, index=True)
+    completed_at: Mapped[datetime | None] = mapped_column(index=True)
 
 
 class Pet(Record):
@@ -75,22 +68,26 @@ class Pet(Record):
 
 
 class Photo(Record):
-    """A photo that an owner enrolled."""
+    """A photo that an owner enrolled, or that was cut from a visit that they confirmed."""
 
     __tablename__ = "photos"
-    __table_args__ = (_belongs_to("pets", "pet"), UniqueConstraint("household", "digest"))
+    __table_args__ = (belongs_to("pets", "pet"), UniqueConstraint("household", "digest"))
     pet: Mapped[str]
     digest: Mapped[str]
     key: Mapped[str]
+    night: Mapped[bool]
+    sighting: Mapped[str | None]
+    """What it was cut from. It may outlive that."""
+    taken_at: Mapped[datetime] = mapped_column(default=now)
     created_at: Mapped[datetime] = mapped_column(default=now)
 
 
 class Embedding(Owned):
     __tablename__ = "embeddings"
-    __table_args__ = (_belongs_to("photos", "photo"),)
+    __table_args__ = (belongs_to("photos", "photo"),)
     photo: Mapped[str] = mapped_column(primary_key=True)
     release: Mapped[str] = mapped_column(primary_key=True)
-    vector: Mapped[Floats | None] = mapped_column(Vector)
+    vector: Mapped[Floats | None]
     """None if the release finds no face in the photo."""
 
 
@@ -98,6 +95,7 @@ class StoredGallery(Owned):
     __tablename__ = "galleries"
     release: Mapped[str] = mapped_column(primary_key=True)
     revision: Mapped[int]
+    names: Mapped[dict[str, str]] = mapped_column(JSON)
     means: Mapped[dict[str, list[float] | None]] = mapped_column(JSON)
 
 
@@ -108,23 +106,56 @@ class Capture(Record):
     captured_at: Mapped[datetime]
     received_at: Mapped[datetime]
     digest: Mapped[str]
-    key: Mapped[str]
+    key: Mapped[str | None]
+    """None once a pet that it also showed has been erased."""
+
+
+class Correction(Record):
+    __tablename__ = "corrections"
+    __table_args__ = (belongs_to("pets", "pet"), Index(None, "household", "visit"))
+    visit: Mapped[str]
+    """For the record only: it holds for the sightings, wherever they go."""
+    pet: Mapped[str | None]
+    replaced: Mapped[str | None]
+    """The correction that holds again if this is undone."""
+    made_at: Mapped[datetime] = mapped_column(default=now)
+    made_with: Mapped[str]
+    """The id of a key."""
+    made_by: Mapped[str | None]
+    undone_at: Mapped[datetime | None]
+    undone_with: Mapped[str | None]
 
 
 class Visit(Record):
     __tablename__ = "visits"
     __table_args__ = (
-        _belongs_to("pets", "pet"),
-        Index(None, "household", "bowl", "ended_at"),
+        belongs_to("pets", "pet"),
+        Index(None, "household", "bowl", "open_until"),
         Index(None, "household", "started_at", "id"),
     )
     bowl: Mapped[str]
     started_at: Mapped[datetime]
-    ended_at: Mapped[datetime]
+    ended_at: Mapped[datetime] = mapped_column(index=True)
+    open_until: Mapped[datetime]
     pet: Mapped[str | None]
     confidence: Mapped[float | None]
+    doubt: Mapped[str | None]
+    release: Mapped[str]
+    best: Mapped[str]
+    """The sighting that shows the dog best."""
+    review: Mapped[str | None]
+    """`confirmed` if the owner gave the answer that the faces did, `corrected` if another."""
     frames: Mapped[int]
     rejections: Mapped[dict[str, int]] = mapped_column(JSON)
+
+
+class Change(Owned):
+    """When each visit last changed, in the household's own count. The row stays after the visit has gone."""
+
+    __tablename__ = "changes"
+    __table_args__ = (UniqueConstraint("household", "number"),)
+    visit: Mapped[str] = mapped_column(primary_key=True)
+    number: Mapped[int] = mapped_column(BigInteger)
 
 
 class StoredSighting(Record):
@@ -132,18 +163,25 @@ class StoredSighting(Record):
 
     __tablename__ = "sightings"
     __table_args__ = (
-        _belongs_to("captures", "capture"),
-        _belongs_to("visits", "visit"),
-        _belongs_to("pets", "pet"),
+        belongs_to("captures", "capture"),
+        belongs_to("visits", "visit"),
         Index(None, "household", "visit"),
+        Index(None, "household", "capture"),
     )
     capture: Mapped[str]
     visit: Mapped[str]
+    correction: Mapped[str | None]
     at: Mapped[datetime]
     release: Mapped[str]
     threshold: Mapped[float]
+    margin: Mapped[float]
     rejected: Mapped[str | None]
-    box: Mapped[Floats | None] = mapped_column(Vector)
-    embedding: Mapped[Floats | None] = mapped_column(Vector)
-    pet: Mapped[str | None]
+    box: Mapped[Floats | None]
+    embedding: Mapped[Floats | None]
+    clarity: Mapped[float]
+    night: Mapped[bool]
+    doubt: Mapped[str | None]
+    nearest: Mapped[str | None]
     similarity: Mapped[float | None]
+    runner_up: Mapped[str | None]
+    runner_up_similarity: Mapped[float | None]

@@ -10,6 +10,7 @@ import PIL.Image
 import typer
 
 from bowlsight.errors import Invalid
+from bowlsight.identity.album import Portrait, choose
 from bowlsight.identity.enrolment import enrolment_face
 from bowlsight.identity.gallery import Gallery
 from bowlsight.release import STARTER, Release
@@ -50,19 +51,24 @@ def identify(
 ) -> None:
     """Name the dogs in each photo."""
     pipeline = Pipeline(Release.load(release))
-    pets = Gallery.of({dog: list(_enrol(pipeline, album)) for dog, album in albums_in(gallery).items()})
+    thresholds, albums = pipeline.release.spec.thresholds, albums_in(gallery)
+    pets = Gallery.of({dog: choose(list(_enrol(pipeline, album)), thresholds) for dog, album in albums.items()})
     if pets.unseen:
         _warn(f"no dog will be named, since there is no usable photo of {', '.join(pets.unseen)} to tell it from")
-    thresholds = pipeline.release.spec.thresholds
     if threshold is not None:
         thresholds = thresholds.model_copy(update={"similarity": threshold})
-    _report(pipeline, paths, lambda _path, _image, found: list(map(vars, pets.name(found.faces, thresholds))), as_json)
+
+    def describe(_path: Path, _image: Image, findings: Findings) -> list[Fields]:
+        return [{"pet": match.pet, "similarity": match.similarity} for match in pets.name(findings.faces, thresholds)]
+
+    _report(pipeline, paths, describe, as_json)
 
 
-def _enrol(pipeline: Pipeline, album: Sequence[Path]) -> Iterator[Floats]:
+def _enrol(pipeline: Pipeline, album: Sequence[Path]) -> Iterator[Portrait]:
     for path in album:
         try:
-            yield enrolment_face(pipeline.run(decode(read_photo(path)))).embedding
+            face = enrolment_face(pipeline.run(decode(read_photo(path))))
+            yield Portrait(face.embedding, face.at_night)
         except Invalid as reason:
             _warn(f"{path} is left out of the gallery: {reason}")
 

@@ -25,7 +25,7 @@ def up(port: Annotated[int, typer.Option(min=0, max=65535, help="The API's port;
     with suppress(KeyboardInterrupt), running(settings, port, typer.echo) as platform:
         typer.echo(
             "\nBowlsight is up. Ctrl-C stops it.\n"
-            f"  API        {platform.addresses.api}  (described at /docs)\n"
+            f"  API        {platform.addresses.api}  (the console; the API is described at /docs)\n"
             f"  Prefect    {platform.addresses.prefect}  (sign in with admin:<admin key>)\n"
             f"  MLflow     {platform.addresses.mlflow}\n"
             f"  Admin key  in {'$BOWLSIGHT_ADMIN_KEY' if settings.admin_key else home.key_file}\n"

@@ -4,12 +4,12 @@ import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, replace
-from itertools import islice
 
 from pydantic import BaseModel
 
 from bowlsight.datasets.example import Example, Split
 from bowlsight.errors import Invalid, NotFound
+from bowlsight.spread import batched
 from bowlsight.storage import Storage
 from bowlsight.storage.names import checked_id
 from bowlsight.storage.parquet import from_parquet, to_parquet
@@ -34,11 +34,10 @@ class DataSet(BaseModel, frozen=True):
 
 def register(storage: Storage, name: str, examples: Iterable[Example]) -> DataSet:
     """Store the examples under a name, in place of what had that name. Runs in progress keep their shards."""
-    key, remaining = _index_key(name), iter(examples)
-    shards, with_landmarks = [], 0
+    key, shards, with_landmarks = _index_key(name), [], 0
     dogs: dict[Split, Counter[str]] = defaultdict(Counter)
     photos: Counter[str] = Counter()
-    while batch := list(islice(remaining, PHOTOS_PER_SHARD)):
+    for batch in batched(examples, PHOTOS_PER_SHARD):
         data = to_parquet([asdict(_qualified(example, name)) for example in batch])
         shards.append(f"datasets/shards/{hashlib.sha256(data).hexdigest()}.parquet")
         storage.put(shards[-1], data)

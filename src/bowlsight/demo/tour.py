@@ -13,7 +13,8 @@ from bowlsight.datasets.store import register
 from bowlsight.demo.results import show_results
 from bowlsight.demo.script import Albums, Script, drawn_albums, folder_albums, write_script
 from bowlsight.errors import BowlsightError
-from bowlsight.households.inbox import INBOX, SETTLING
+from bowlsight.households.objects import INBOX
+from bowlsight.intake.inbox import SETTLING
 from bowlsight.local.flow_names import FlowName
 from bowlsight.local.platform import Platform, running
 from bowlsight.local.ports import loopback_client

@@ -45,7 +45,7 @@ def households(readings: Sequence[Reading]) -> Iterator[Household]:
     if len(albums) < 2 or enrol < 1:
         raise Invalid("an evaluation needs two or more dogs, and two photos of at least one of them")
     eligible = [dog for dog, album in albums.items() if len(album) > enrol]
-    likeness = {dog: mean for dog, mean in _gallery(albums, "day").means.items() if mean is not None}
+    likeness = _gallery(albums, "day").directions
 
     for seed in range(HOUSEHOLDS):
         rng = random.Random(seed)

@@ -30,6 +30,7 @@ class View:
     embedding: Floats | None
     """Of the photo's one face, gated or not."""
     rejected: str | None = None
+    clarity: float = 1.0
 
     @property
     def usable(self) -> Floats | None:
@@ -48,7 +49,7 @@ def read(pipeline: Pipeline, example: Example) -> Reading:
     same_scene = _view(day)
     if face := day.portrait():
         crop = against(floor(), face.crop, move(face.landmarks, face.to_crop))
-        same_scene = View(pipeline.embed(crop), face.rejected)
+        same_scene = View(pipeline.embed(crop), face.rejected, face.clarity)
     return Reading(
         example.source, example.dog or "", {"day": _view(day), "night": _view(night), "same_scene": same_scene}
     )
@@ -72,4 +73,4 @@ def _start_worker(storage: Storage, release: Release, split: Split) -> Callable[
 
 def _view(findings: Findings) -> View:
     face = findings.portrait()
-    return View(face.embedding if face else None, findings.unfit_as_portrait())
+    return View(face.embedding if face else None, findings.unfit_as_portrait(), face.clarity if face else 0)

@@ -8,7 +8,8 @@ from bowlsight.evaluation.households import Household, Role
 from bowlsight.evaluation.readings import CONDITIONS, Condition, Reading
 from bowlsight.identity.calibration import fit_thresholds
 from bowlsight.identity.gallery import Gallery, Match
-from bowlsight.identity.visits import Look, Sighting, track
+from bowlsight.identity.sightings import Look, Sighting
+from bowlsight.identity.visits import visits
 from bowlsight.release import Thresholds
 
 START, BETWEEN_FRAMES = datetime(2000, 1, 1, tzinfo=UTC), timedelta(seconds=3)
@@ -73,8 +74,9 @@ def _visit(
 ) -> tuple[list[Match], frozenset[str]]:
     matches, sightings = [], []
     for number, photo in enumerate(photos):
-        embedding = photo.views[condition].usable
+        embedding, clarity = photo.views[condition].usable, photo.views[condition].clarity
         matches.append(match := gallery.match(embedding, thresholds))
-        look = None if embedding is None else Look(embedding, "", thresholds.similarity, **vars(match))
+        bar = thresholds.similarity, thresholds.margin
+        look = None if embedding is None else Look(embedding, clarity, "", *bar, match)
         sightings.append(Sighting(photo.source, photo.source, START + number * BETWEEN_FRAMES, None, look))
-    return matches, frozenset(stay.pet for stay in track(sightings) if stay.pet)
+    return matches, frozenset(stay.pet for stay in visits(sightings) if stay.pet)

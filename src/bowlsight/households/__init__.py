@@ -1,1 +1,1 @@
-"""What can be done with a household: enrol its pets, record its captures, list its visits."""
+"""What can be done with a household. These modules take its id; only `accounts` knows it by name."""

@@ -1,19 +1,18 @@
-"""Recording a capture: look at it outside any transaction, then name its faces and commit it once."""
+"""Recording captures: look at them outside any transaction, then name their faces and commit each once."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from sqlalchemy import select
 
-from bowlsight.catalog.tables import Capture, StoredSighting, new_id
-from bowlsight.households.accounts import find_household
+from bowlsight.catalog.base import new_id
+from bowlsight.catalog.tables import Capture, StoredSighting
 from bowlsight.households.fleet import Fleet
-from bowlsight.households.galleries import gallery_for
-from bowlsight.households.visits import place_sightings
-from bowlsight.identity.gallery import Gallery
-from bowlsight.release import Thresholds
+from bowlsight.households.galleries import Roster, writing_with_roster
+from bowlsight.households.placement import place_sightings
+from bowlsight.release import Release, Thresholds
 from bowlsight.storage import Storage
 from bowlsight.vision.clips import frames_of
 from bowlsight.vision.face import Findings, Stage
@@ -36,6 +35,11 @@ class Glimpse:
     rejected: Stage | None
     box: Floats | None = None
     embedding: Floats | None = None
+    clarity: float = 0.0
+    night: bool = False
+
+
+Frames = list[tuple[datetime, list[Glimpse]]]
 
 
 @dataclass(frozen=True)
@@ -47,45 +51,62 @@ class Observation:
     key: str
     release: str
     thresholds: Thresholds
-    frames: list[tuple[datetime, list[Glimpse]]]
+    frames: Frames
 
 
 def observe(storage: Storage, pipeline: Pipeline, origin: Origin, data: bytes, suffix: str) -> Observation:
     """Run the pipeline and file the bytes. Needs no catalog, so any worker can do it."""
-    frames = [(origin.captured_at + offset, _glimpses(pipeline.run(frame))) for offset, frame in frames_of(data)]
+    return file(storage, pipeline.release, origin, data, suffix, look_through(pipeline, origin.captured_at, data))
+
+
+def look_through(pipeline: Pipeline, start: datetime, data: bytes) -> Frames:
+    return [(start + offset, glimpses(pipeline.run(frame))) for offset, frame in frames_of(data)]
+
+
+def glimpses(findings: Findings) -> list[Glimpse]:
+    return [
+        Glimpse(
+            face.rejected, face.detection.box, None if face.rejected else face.embedding, face.clarity, face.at_night
+        )
+        for face in findings.faces
+    ] or [Glimpse(findings.rejected)]
+
+
+def file(storage: Storage, release: Release, origin: Origin, data: bytes, suffix: str, frames: Frames) -> Observation:
     digest, time = hashlib.sha256(data).hexdigest(), origin.captured_at.astimezone(UTC)
     key = f"captures/{origin.household}/{origin.bowl}/{time:%Y-%m-%d/%H%M%S.%f}_{digest[:16]}{suffix}"
     storage.put(key, data)
-    return Observation(origin, digest, key, pipeline.release.digest, pipeline.release.spec.thresholds, frames)
+    return Observation(origin, digest, key, release.digest, release.spec.thresholds, frames)
 
 
-def record(fleet: Fleet, seen: Observation) -> bool:
-    """False if the capture was recorded before."""
-    origin = seen.origin
-    capture = Capture(**vars(origin), id=new_id(), digest=seen.digest, key=seen.key)
-    sightings = list(_sightings(capture, seen, gallery_for(fleet, origin.household, seen.release)))
-    same = select(Capture.id).filter_by(
-        household=origin.household, bowl=origin.bowl, captured_at=origin.captured_at, digest=seen.digest
-    )
-    with fleet.catalog.writing() as session:
-        find_household(session, origin.household, lock=True)
-        if session.scalar(same):
-            return False
-        session.add(capture)
-        place_sightings(session, origin.household, origin.bowl, sightings)
-    return True
+def record(fleet: Fleet, observations: Sequence[Observation]) -> list[tuple[str, bool]]:
+    """Captures of one bowl, seen by one release, in one transaction. For each, its id and whether it is new."""
+    household, bowl = observations[0].origin.household, observations[0].origin.bowl
+    times = [seen.origin.captured_at for seen in observations]
+    earlier = select(Capture).filter_by(household=household, bowl=bowl).where(Capture.captured_at.in_(times))
+    outcomes, copies = [], []
+    sightings: list[StoredSighting] = []
+    with writing_with_roster(fleet, household, observations[0].release) as (session, roster):
+        known = {(capture.captured_at, capture.digest): capture for capture in session.scalars(earlier)}
+        for seen in observations:
+            new = Capture(**vars(seen.origin), id=new_id(), digest=seen.digest, key=seen.key)
+            capture = known.setdefault((new.captured_at, new.digest), new)
+            outcomes.append((capture.id, capture is new))
+            if capture is new:
+                session.add(capture)
+                sightings += named_sightings(capture, seen, roster)
+            elif capture.key != seen.key:  # it came again under another extension, and no row points to this copy
+                copies.append(seen.key)
+        place_sightings(session, household, bowl, sightings)
+    fleet.storage.erase(copies)
+    return outcomes
 
 
-def _sightings(capture: Capture, seen: Observation, gallery: Gallery) -> Iterator[StoredSighting]:
+def named_sightings(capture: Capture, seen: Observation, roster: Roster) -> Iterator[StoredSighting]:
     for at, faces in seen.frames:
-        matches = gallery.name_embeddings([face.embedding for face in faces], seen.thresholds)
+        matches = roster.gallery.name_embeddings([face.embedding for face in faces], seen.thresholds)
         for face, match in zip(faces, matches, strict=True):
             yield StoredSighting(
-                household=capture.household, id=new_id(), capture=capture.id, at=at,
-                release=seen.release, threshold=seen.thresholds.similarity, **vars(face), **vars(match),
+                household=capture.household, id=new_id(), capture=capture.id, at=at, release=seen.release,
+                threshold=seen.thresholds.similarity, margin=seen.thresholds.margin, **vars(face), **vars(match),
             )  # fmt: skip
-
-
-def _glimpses(findings: Findings) -> list[Glimpse]:
-    faces = [Glimpse(f.rejected, f.detection.box, None if f.rejected else f.embedding) for f in findings.faces]
-    return faces or [Glimpse(findings.rejected)]

@@ -1,5 +1,6 @@
 """The environment that keeps Ray, Prefect and MLflow on loopback, behind keys, and from calling out."""
 
+import json
 import os
 import sys
 from pathlib import Path
@@ -39,6 +40,7 @@ def platform_environment(settings: Settings, addresses: Addresses, admin_key: st
         "BOWLSIGHT_DATABASE_URL": settings.catalog_url,
         "BOWLSIGHT_SCHEDULES": str(settings.schedules),
         "BOWLSIGHT_ADMIN_KEY": admin_key,
+        "BOWLSIGHT_LINKS": json.dumps({"Prefect": addresses.prefect, "MLflow": addresses.mlflow} | settings.links),
         "BOWLSIGHT_RAY_URL": addresses.ray,
         "BOWLSIGHT_MLFLOW_URL": addresses.mlflow,
         "RAY_AUTH_MODE": "token",

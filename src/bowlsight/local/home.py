@@ -8,8 +8,8 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
+from bowlsight.catalog.base import new_secret
 from bowlsight.errors import Conflict, Invalid, NotFound
-from bowlsight.households.accounts import new_secret
 from bowlsight.settings import Settings
 
 

@@ -51,7 +51,7 @@ def running(settings: Settings, port: int, say: Callable[[str], None]) -> Iterat
 
         with supervised(environment, scratch, home.logs, lock) as processes:
             say("Starting Ray, Prefect and MLflow")
-            _start_ray(processes, gcs, ray, scratch, settings.batch_cpus)
+            _start_ray(processes, gcs, ray, scratch, settings)
             processes.serve("prefect", "prefect", "server", "start", "--host", HOST, "--port", prefect)
             _start_mlflow(processes, mlflow, home.path)
             platform = Platform(addresses, admin_key, PrefectApi(addresses.prefect, admin_key), processes)
@@ -67,9 +67,9 @@ def _set_up(settings: Settings) -> None:
         raise BowlsightError(f"the catalog or the object store cannot be used: {error}") from None
 
 
-def _start_ray(processes: Processes, gcs: int, dashboard: int, scratch: Path, batch_cpus: int) -> None:
+def _start_ray(processes: Processes, gcs: int, dashboard: int, scratch: Path, settings: Settings) -> None:
     # Serve, Data and Train all reserve CPUs. Without room for two jobs beside the API, they would deadlock.
-    logical_cpus = 2 * batch_cpus + 2
+    logical_cpus = 2 * settings.batch_cpus + settings.replicas + 1
     processes.serve(
         "ray", "ray.scripts.scripts", "start", "--head", "--block", "--disable-usage-stats", "--no-monitor",
         f"--node-ip-address={HOST}", f"--port={gcs}", f"--dashboard-host={HOST}", f"--dashboard-port={dashboard}",

@@ -45,7 +45,7 @@ def fisheye(image: Image, points: Floats, strength: float) -> tuple[Image, Float
 
 
 def looked_at_aslant(image: Image, points: Floats, tilt: float) -> tuple[Image, Floats]:
-    """From above, or from below if `tilt` is negative: the near edge grows by about that share and the far one shrinks."""
+    """From above, or below if `tilt` is negative. The near edge grows by about that share; the far one shrinks."""
     height, width = image.shape[:2]
     centred = np.array([[1, 0, -width / 2], [0, 1, -height / 2], [0, 0, 1]])
     view = np.linalg.inv(centred) @ [[1, 0, 0], [0, 1 - abs(tilt) / 2, 0], [0, 2 * tilt / height, 1]] @ centred

@@ -1,8 +1,9 @@
 """Objects as files under a folder."""
 
 import os
+import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -54,6 +55,20 @@ class FolderStorage:
         with suppress(FileNotFoundError):
             if _version(path.stat()) == version:
                 path.unlink()
+
+    def erase(self, keys: Iterable[str]) -> int:
+        erased = 0
+        for key in keys:
+            for doomed in [entry.key for entry in self.list(key)] if key.endswith("/") else [key]:
+                with suppress(FileNotFoundError):
+                    self._path(doomed).unlink()
+                    erased += 1
+            if key.endswith("/"):  # the names of the empty folders say something too
+                shutil.rmtree(self._path(key), ignore_errors=True)
+        return erased
+
+    def upload_url(self, key: str, size: int, seconds: int) -> None:
+        return None
 
     def _path(self, key: str) -> Path:
         if key.startswith("/") or ".." in key.split("/"):

@@ -1,6 +1,6 @@
 """What every object store does."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Protocol
@@ -37,3 +37,9 @@ class Storage(Protocol):
 
     def delete(self, key: str, version: str) -> None:
         """Remove an object, unless it has been overwritten since that version was read."""
+
+    def erase(self, keys: Iterable[str]) -> int:
+        """Remove objects with all their old versions, and count them. A key that ends in a slash is a whole folder."""
+
+    def upload_url(self, key: str, size: int, seconds: int) -> str | None:
+        """An address that takes a PUT of that one object with no key, if the store can make one."""

@@ -31,6 +31,7 @@ MAX_VAL_PHOTOS = 2000
 
 class EmbedderTask(Task):
     recipe: EmbedderRecipe
+    network: Embedder
 
     def __init__(
         self, name: str, recipe: EmbedderRecipe, crops: Sequence[Example], teacher: "EmbedderTask | None" = None
@@ -55,7 +56,9 @@ class EmbedderTask(Task):
             return
         dogs = range(len(self.centres))
         chosen = np.concatenate([np.flatnonzero(self._labels == dog)[:PHOTOS_PER_CENTRE] for dog in dogs])
-        features = self.eval().predict((self._shrunk(self._train[index].image()) for index in chosen), self.network.features)
+        features = self.eval().predict(
+            (self._shrunk(self._train[index].image()) for index in chosen), self.network.features
+        )
         if self._lessons is None:
             weights = separating(features, self._labels[chosen], self.recipe.dimensions)
         else:

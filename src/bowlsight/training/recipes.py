@@ -68,7 +68,7 @@ EVERBOWL = EmbedderRecipe(
     warm_up=0, max_gradient=math.inf, validate_every=5, judged_by="fleet_rank1",
     dimensions=512, arcface_scale=64, arcface_margin=0.5, start="random", augmentation="mild", fleet_boost=4,
     limits=Limits(max_eye_slope=0.6, min_eye_distance=15, max_fill=0.2, min_coverage=0.3, max_yaw_ratio=4),
-    thresholds=Thresholds(similarity=0.5, margin=0),
+    thresholds=Thresholds(similarity=0.5, margin=0, discount_large_albums=False),
 )  # fmt: skip
 
 # A `tiny` recipe downloads nothing and ends in seconds. It exercises the machinery and learns next to nothing.

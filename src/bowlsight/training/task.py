@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -10,6 +9,7 @@ import torch
 from numpy.random import Generator
 from torch import Tensor, nn
 
+from bowlsight.spread import batched
 from bowlsight.training.networks import Network
 from bowlsight.training.recipes import Recipe
 from bowlsight.vision.geometry import Floats, Image
@@ -52,13 +52,13 @@ class Task(nn.Module, ABC):
 
     def predict(self, images: Iterable[Image], through: Callable[[Tensor], Tensor] | None = None) -> Floats:
         """The network's outputs, or those of one part of it."""
-        outputs = self._outputs(iter(images), through or self.network)
+        outputs = self._outputs(images, through or self.network)
         return np.concatenate([output.float().cpu().numpy() for output in outputs])
 
     @torch.no_grad()
-    def _outputs(self, images: Iterator[Image], through: Callable[[Tensor], Tensor]) -> Iterator[Tensor]:
+    def _outputs(self, images: Iterable[Image], through: Callable[[Tensor], Tensor]) -> Iterator[Tensor]:
         device = next(self.parameters()).device
-        while batch := list(islice(images, self.recipe.batch)):
+        for batch in batched(images, self.recipe.batch):
             with self.autocast(device):
                 output = through(torch.from_numpy(np.stack(batch)).to(device))
             yield output

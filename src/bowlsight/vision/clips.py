@@ -27,9 +27,17 @@ def frames_of(data: bytes) -> Iterator[tuple[timedelta, Image]]:
         return _sample_clip(data)
 
 
-def _sample_clip(data: bytes) -> Iterator[tuple[timedelta, Image]]:
+def frame_at(data: bytes, offset: timedelta) -> Image:
+    """The frame that `frames_of` gave with that offset."""
+    try:
+        return decode(data)
+    except NotAPhoto:
+        return next(_sample_clip(data, due=offset.total_seconds() - 1e-5))[1]
+
+
+def _sample_clip(data: bytes, due: float = 0.0) -> Iterator[tuple[timedelta, Image]]:
     too_long = TooLarge(f"the clip is longer than {MAX_CLIP_SECONDS} seconds")
-    start, due = None, 0.0
+    start = None
     try:
         with av.open(io.BytesIO(data), "r", container_options=CONTAINERS, metadata_errors="ignore") as container:
             if not (stream := next((video for video in container.streams.video if video.codec_context), None)):

@@ -4,9 +4,13 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
+import numpy as np
+
 from bowlsight.vision.detect import Detection
 from bowlsight.vision.geometry import Floats, Image, area
 
+GREY = 2
+"""Levels between the strongest and the weakest colour of a pixel."""
 BYSTANDER_AREA = 0.4
 """A face smaller than this share of the largest is not what the photo is of."""
 
@@ -31,6 +35,16 @@ class Face:
     """The transform from the frame to the crop."""
     embedding: Floats
     rejected: Stage | None
+
+    @property
+    def clarity(self) -> float:
+        """From 0 to 1: how plainly the face shows, whoever's it is."""
+        return self.detection.score * float(self.detection.confidences.min())
+
+    @property
+    def at_night(self) -> bool:
+        """An infrared picture has no colour."""
+        return bool(np.ptp(self.crop[::16, ::16], axis=-1).mean() < GREY)
 
     def summary(self) -> dict[str, Any]:
         """What the command and the API say of every face."""

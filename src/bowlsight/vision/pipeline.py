@@ -1,5 +1,8 @@
 """The one pipeline behind training crops, enrolment, ingestion and online frames."""
 
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+
 from bowlsight.release import Release
 from bowlsight.vision.align import align, fill
 from bowlsight.vision.detect import Detection, detect
@@ -11,6 +14,9 @@ from bowlsight.vision.landmarks import find_landmarks
 from bowlsight.vision.quality import is_blank, is_blurred
 from bowlsight.vision.runtime import Model
 
+Stopwatch = Callable[[str], AbstractContextManager[object]]
+"""Times the step that it is given the name of."""
+
 
 class Pipeline:
     """Safe to share between threads."""
@@ -20,23 +26,26 @@ class Pipeline:
         self._limits = release.spec.limits
         self._models = {part: Model(onnx) for part, onnx in release.models.items()}
 
-    def run(self, frame: Image) -> Findings:
+    def run(self, frame: Image, timed: Stopwatch = nullcontext) -> Findings:
         if is_blank(frame, self._limits):
             return Findings([], Stage.QUALITY)
-        detections = detect(self._models["detector"], frame, self._limits.min_score)
+        with timed("detect"):
+            detections = detect(self._models["detector"], frame, self._limits.min_score)
         if not detections:
             return Findings([], Stage.QUALITY if is_blurred(frame, self._limits) else Stage.DETECTION)
-        faces = sorted((self._examine(frame, found) for found in detections), key=lambda face: bool(face.rejected))
+        faces = sorted((self._examine(frame, found, timed) for found in detections), key=lambda f: bool(f.rejected))
         return Findings(faces, faces[0].rejected)
 
     def embed(self, crop: Image) -> Floats:
         return embed(self._models["embedder"], crop)
 
-    def _examine(self, frame: Image, detection: Detection) -> Face:
+    def _examine(self, frame: Image, detection: Detection, timed: Stopwatch) -> Face:
         """A face that fails a gate is still measured in full, so that people can see why it failed."""
         limits = self._limits
-        landmarks = find_landmarks(self._models["landmarks"], frame, detection.box, detection.eyes_and_nose)
-        crop, to_crop = align(frame, landmarks, self.release.spec.template)
+        with timed("landmarks"):
+            landmarks = find_landmarks(self._models["landmarks"], frame, detection.box, detection.eyes_and_nose)
+        with timed("align"):
+            crop, to_crop = align(frame, landmarks, self.release.spec.template)
         passed = {
             Stage.QUALITY: not is_blurred(crop, limits),
             Stage.DETECTION: detection.score >= limits.min_confident_score,
@@ -46,4 +55,5 @@ class Pipeline:
             Stage.POSE: has_pose(move(landmarks, to_crop), limits),
         }
         rejected = next((stage for stage in Stage if not passed[stage]), None)
-        return Face(detection, landmarks, crop, to_crop, self.embed(crop), rejected)
+        with timed("embed"):
+            return Face(detection, landmarks, crop, to_crop, self.embed(crop), rejected)

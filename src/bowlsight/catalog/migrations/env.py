@@ -2,7 +2,7 @@
 
 from alembic import context
 
-from bowlsight.catalog.tables import Table
+from bowlsight.catalog.tables import Household
 
-context.configure(context.config.attributes["connection"], target_metadata=Table.metadata, render_as_batch=True)
+context.configure(context.config.attributes["connection"], target_metadata=Household.metadata, render_as_batch=True)
 context.run_migrations()

@@ -1,7 +1,7 @@
 import pytest
 
 from bowlsight.errors import Invalid
-from bowlsight.households.inbox import origin_of
+from bowlsight.intake.inbox import bowl_and_time
 from bowlsight.storage.objects import Entry
 from tests.builders import NOON, at
 
@@ -9,7 +9,7 @@ RECEIVED = at(3600)
 
 
 def origin(key):
-    return origin_of(Entry(f"inbox/{key}", 1, RECEIVED))
+    return bowl_and_time(Entry(f"inbox/{key}", 1, RECEIVED))
 
 
 @pytest.mark.parametrize(
@@ -27,8 +27,7 @@ def origin(key):
     ],
 )
 def test_capture_times(name, time):
-    found = origin(f"home/kitchen/{name}")
-    assert (found.household, found.bowl, found.captured_at, found.received_at) == ("home", "kitchen", time, RECEIVED)
+    assert origin(f"home/kitchen/{name}") == ("kitchen", time)
 
 
 @pytest.mark.parametrize(

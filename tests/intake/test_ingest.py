@@ -3,38 +3,11 @@ from datetime import timedelta
 
 import pytest
 
-from bowlsight.households import inbox
-from bowlsight.households.ingest import Ingest, IngestReport, ingest
-from bowlsight.households.visits import list_visits
+from bowlsight.intake import inbox
+from bowlsight.intake.ingest import IngestReport
 from bowlsight.spread import in_process
 from bowlsight.vision.photos import encode
-from tests.builders import at, clip, drawing, empty_room, move_in, photo, side_by_side
-
-
-@pytest.fixture
-def home(fleet, monkeypatch):
-    monkeypatch.setattr(inbox, "SETTLING", timedelta(0))
-    return Home(fleet)
-
-
-class Home:
-    def __init__(self, fleet):
-        self.fleet, self.names = fleet, {pet: name for name, pet in move_in(fleet).items()}
-
-    def upload(self, seconds, data, place="home/kitchen"):
-        self.fleet.storage.put(f"inbox/{place}/{at(seconds):%Y%m%dT%H%M%SZ}.jpg", data)
-
-    def ingest(self, spread=in_process, **request):
-        return ingest(self.fleet, Ingest(**request), spread)
-
-    def rows(self):
-        return list_visits(self.fleet.catalog, "home", 100)[::-1]
-
-    def visits(self):
-        return [(self.names.get(visit.pet), visit.frames) for visit in self.rows()]
-
-    def objects(self, prefix):
-        return [self.fleet.storage.get(entry.key).data for entry in self.fleet.storage.list(prefix)]
+from tests.builders import Home, at, clip, drawing, empty_room, photo, side_by_side
 
 
 def test_captures_become_named_visits_and_are_filed(home):
@@ -139,6 +112,19 @@ def test_a_run_is_bounded(home):
     for seconds in range(3):
         home.upload(seconds, photo("Rex"))
     assert [home.ingest(limit=2).recorded for _ in range(2)] == [2, 1]
+
+
+def test_uploads_that_keep_failing_do_not_hold_up_those_behind_them(home, monkeypatch):
+    def get(key, get=home.fleet.storage.get):
+        if key.startswith("inbox/home/"):
+            raise OSError("denied")
+        return get(key)
+
+    next_door = Home(home.fleet, "next-door", ["Rex"])
+    for household, seconds in [(home, 0), (home, 1), (home, 2), (next_door, 0)]:
+        household.upload(seconds, photo("Rex"))
+    monkeypatch.setattr(home.fleet.storage, "get", get)
+    assert home.ingest(limit=2) == IngestReport(recorded=1, deferred=3)
 
 
 def test_a_file_still_being_copied_is_left_alone(home, monkeypatch):

@@ -1,0 +1,55 @@
+"""Pictures for people, cut from the originals on request. None is stored, and none carries metadata."""
+
+import numpy as np
+
+from bowlsight.catalog.tables import Capture, StoredSighting
+from bowlsight.errors import NotFound
+from bowlsight.households.fleet import Fleet
+from bowlsight.households.history import find_visit
+from bowlsight.households.photos import find_photo
+from bowlsight.vision.clips import frame_at
+from bowlsight.vision.geometry import Floats, Image, rescale
+from bowlsight.vision.photos import decode, encode
+
+THUMBNAIL_SIDE = 256
+MARGIN = 0.25
+"""Around the face box. A later release may align the face otherwise, and should find it all there."""
+
+
+def visit_thumbnail(fleet: Fleet, household: str, visit: str) -> bytes:
+    with fleet.catalog.reading() as session:
+        best = session.get(StoredSighting, (household, find_visit(session, household, visit).best))
+    if not best:
+        raise NotFound("the visit has just changed: ask again")
+    return picture_of(fleet, best, THUMBNAIL_SIDE)
+
+
+def photo_thumbnail(fleet: Fleet, household: str, pet: str, photo: str) -> bytes:
+    with fleet.catalog.reading() as session:
+        key = find_photo(session, household, pet, photo).key
+    return _small(decode(fleet.storage.get(key).data), THUMBNAIL_SIDE)
+
+
+def picture_of(fleet: Fleet, sighting: StoredSighting, side: int) -> bytes:
+    """The face, or the whole frame if it had none."""
+    frame = frame_of(fleet, sighting)
+    return _small(frame if sighting.box is None else _around(frame, sighting.box), side)
+
+
+def frame_of(fleet: Fleet, sighting: StoredSighting) -> Image:
+    with fleet.catalog.reading() as session:
+        capture = session.get(Capture, (sighting.household, sighting.capture))
+    if not capture or not capture.key:
+        raise NotFound("the capture is no longer kept")
+    return frame_at(fleet.storage.get(capture.key).data, sighting.at - capture.captured_at)
+
+
+def _around(frame: Image, box: Floats) -> Image:
+    centre, reach = (box[:2] + box[2:]) / 2, (0.5 + MARGIN) * max(box[2:] - box[:2])
+    last = np.array(frame.shape[1::-1]) - 1
+    (left, top), (right, bottom) = (np.clip(centre + way * reach, 0, last).astype(int) for way in (-1, 1))
+    return frame[top : bottom + 1, left : right + 1]
+
+
+def _small(image: Image, side: int) -> bytes:
+    return encode(rescale(image, min(1, side / max(image.shape[:2]))))

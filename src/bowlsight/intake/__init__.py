@@ -1,0 +1,1 @@
+"""How captures arrive in bulk: the inbox, uploads into it, and ingestion."""
