@@ -84,7 +84,7 @@ RECIPES: dict[Part, dict[str, Recipe]] = {
     },
     "landmarks": {
         "default": Recipe(
-            "mobilenetv3_large_100.ra_in1k", size=160, epochs=48, learning_rate=3e-3,
+            "mobilenetv3_large_100.ra_in1k", size=160, epochs=40, learning_rate=3e-3,
             optimizer="muon", weight_decay=0.05, frozen_stride=4,
         ),
         "tiny": TINY,
