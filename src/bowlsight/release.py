@@ -27,6 +27,7 @@ class Limits(BaseModel, frozen=True, extra="forbid"):
     min_eye_confidence: float = 0.4
     min_eye_distance: float = 10.0
     max_eye_slope: float | None = None
+    max_eye_depth: float | None = None
     max_cluster_spread: float = 1.0
     min_eye_separation: float = 0.3
     max_fill: float = 0.6

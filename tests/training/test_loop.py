@@ -58,7 +58,13 @@ def test_each_part_learns_and_its_export_runs_in_the_pipeline(part, examples, tm
     for weights in task.network.parameters():
         weights.data *= 1.5
     with pytest.raises(BowlsightError, match="differs from torch"):
-        check(task.network, exported, pictures)
+        check(task.network, exported, pictures, 0.02)
+
+
+def test_a_transformer_is_exported_in_integers(examples, tmp_path):
+    recipe = replace(find_recipe("embedder", "tiny", 1, "test_vit"), weights="int8")
+    exported = to_onnx(train("embedder", recipe, examples, tmp_path, CPU))
+    assert b"MatMulInteger" in exported
 
 
 def test_a_resumed_run_ends_exactly_where_an_unbroken_one_does(examples, tmp_path):

@@ -63,6 +63,7 @@ def test_a_flat_frame_is_still_usable(pipeline):
         ({"min_eye_confidence": 1.1}, Stage.EYES),
         ({"min_eye_distance": 500}, Stage.EYES),
         ({"max_eye_slope": 0}, Stage.EYES),
+        ({"max_eye_depth": 0.1}, Stage.EYES),
         ({"max_cluster_spread": 0.01}, Stage.STRUCTURE),
         ({"min_eye_separation": 9}, Stage.STRUCTURE),
         ({"max_fill": -1}, Stage.ALIGNMENT),

@@ -2,13 +2,16 @@
 
 import copy
 import logging
+import tempfile
 import warnings
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 import onnx
 import torch
 from onnx import helper, numpy_helper
+from onnxruntime.quantization import quantize_dynamic
 from torch.export import Dim
 
 from bowlsight.errors import BowlsightError
@@ -17,11 +20,11 @@ from bowlsight.vision.detect import STRIDE
 from bowlsight.vision.geometry import Image
 from bowlsight.vision.runtime import Model
 
-TOLERANCE = 0.02
-"""Of the output's own spread. Rounding the weights to 16 bits accounts for a small part of it."""
+TOLERANCES = {"float16": 0.02, "int8": 0.25}
+"""Of the output's own spread. For a unit vector, a quarter is a cosine of 0.97."""
 
 
-def export(network: Network, samples: Sequence[Image]) -> bytes:
+def export(network: Network, samples: Sequence[Image], weights: str) -> bytes:
     network = copy.deepcopy(network).to("cpu", memory_format=torch.contiguous_format).eval()  # type: ignore[call-overload]
     shape = {0: Dim.DYNAMIC}
     if network.takes_any_size:
@@ -34,20 +37,22 @@ def export(network: Network, samples: Sequence[Image]) -> bytes:
     assert program is not None
     model = program.model_proto
     _strip_origins(model)
+    if weights == "int8":
+        model = _in_integers(model)
     _store_weights_as_float16(model)
     exported: bytes = model.SerializeToString()
-    check(network, exported, samples)
+    check(network, exported, samples, TOLERANCES[weights])
     return exported
 
 
 @torch.no_grad()
-def check(network: Network, exported: bytes, samples: Sequence[Image]) -> None:
+def check(network: Network, exported: bytes, samples: Sequence[Image], tolerance: float) -> None:
     model = Model(exported)
     for image in samples:
         expected = network(torch.tensor(image)[None])[0].numpy()
         difference = np.sqrt(np.mean((model(image) - expected) ** 2)) / expected.std()
-        if not difference <= TOLERANCE:
-            raise BowlsightError(f"the ONNX export differs from torch by {difference:.1%}; {TOLERANCE:.0%} is allowed")
+        if not difference <= tolerance:
+            raise BowlsightError(f"the ONNX export differs from torch by {difference:.1%}; {tolerance:.0%} is allowed")
 
 
 def _strip_origins(model: onnx.ModelProto) -> None:
@@ -55,6 +60,15 @@ def _strip_origins(model: onnx.ModelProto) -> None:
     graph = model.graph
     for holder in (graph, *graph.node, *graph.input, *graph.output, *graph.value_info, *graph.initializer):
         holder.ClearField("metadata_props")
+
+
+def _in_integers(model: onnx.ModelProto) -> onnx.ModelProto:
+    """Weights get seven bits, since with eight the sums overflow on a processor without VNNI."""
+    model.graph.ClearField("value_info")
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "int8.onnx")
+        quantize_dynamic(model, path, op_types_to_quantize=["MatMul"], per_channel=True, reduce_range=True)
+        return onnx.load(path)
 
 
 def _store_weights_as_float16(model: onnx.ModelProto) -> None:

@@ -26,6 +26,8 @@ class Recipe:
     """Each earlier layer of the backbone learns this much slower, and the slowest are frozen."""
     precision: Literal["auto", "bfloat16", "float32"] = "auto"
     """`auto` is bfloat16 on CUDA and float32 on a CPU, where small convolutions gain nothing from it."""
+    weights: Literal["float16", "int8"] = "float16"
+    """As exported. With `int8` matrix products also run in integers, which makes a transformer three times as fast."""
     warm_up: float = 0.05
     """The share of the run over which the rate rises. It then falls along a cosine, to a hundredth."""
     max_gradient: float = 5.0
@@ -67,7 +69,9 @@ EVERBOWL = EmbedderRecipe(
     "mobilenetv2_100.ra_in1k", size=224, epochs=60, learning_rate=1e-3, batch=64, weight_decay=1e-4,
     warm_up=0, max_gradient=math.inf, validate_every=5, judged_by="fleet_rank1",
     dimensions=512, arcface_scale=64, arcface_margin=0.5, start="random", augmentation="mild", fleet_boost=4,
-    limits=Limits(max_eye_slope=0.6, min_eye_distance=15, max_fill=0.2, min_coverage=0.3, max_yaw_ratio=4),
+    limits=Limits(
+        max_eye_slope=0.6, max_eye_depth=0.5, min_eye_distance=15, max_fill=0.2, min_coverage=0.3, max_yaw_ratio=4
+    ),
     thresholds=Thresholds(similarity=0.5, margin=0, discount_large_albums=False),
 )  # fmt: skip
 
@@ -92,7 +96,7 @@ RECIPES: dict[Part, dict[str, Recipe]] = {
     "embedder": {
         "default": EmbedderRecipe(
             "vit_small_patch14_dinov2.lvd142m", size=112, epochs=11, learning_rate=2e-4, batch=48, weight_decay=0.05,
-            layer_decay=0.85, precision="bfloat16", arcface_weight=0.02, teacher=TEACHER, keep="last",
+            layer_decay=0.85, precision="bfloat16", weights="int8", arcface_weight=0.02, teacher=TEACHER, keep="last",
         ),
         "everbowl": EVERBOWL,
         "tiny": EmbedderRecipe(**vars(TINY), dimensions=64),

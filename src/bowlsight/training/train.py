@@ -46,6 +46,5 @@ def train(
 
 def to_onnx(task: Task) -> bytes:
     rng = default_rng(0)
-    return export(
-        task.network, [task.sample(index, rng)["image"] for index in rng.integers(task.samples_per_epoch, size=8)]
-    )
+    samples = [task.sample(index, rng)["image"] for index in rng.integers(task.samples_per_epoch, size=8)]
+    return export(task.network, samples, task.recipe.weights)

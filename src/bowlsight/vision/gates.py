@@ -10,12 +10,14 @@ from bowlsight.vision.geometry import Floats
 
 
 def has_eyes(detection: Detection, limits: Limits) -> bool:
-    """A pair that the detector believes in, far enough apart to hold detail, and level if the release asks."""
-    across, down = np.abs(detection.eyes_and_nose[1] - detection.eyes_and_nose[0])
+    """A pair that the detector believes in, far enough apart to hold detail; level and high if the release asks."""
+    eyes, (top, bottom) = detection.eyes_and_nose[:2], detection.box[1::2]
+    across, down = np.abs(eyes[1] - eyes[0])
     return bool(
         detection.confidences[:2].min() >= limits.min_eye_confidence
         and np.hypot(across, down) >= limits.min_eye_distance
         and (limits.max_eye_slope is None or down <= limits.max_eye_slope * across)
+        and (limits.max_eye_depth is None or eyes[:, 1].max() - top <= limits.max_eye_depth * (bottom - top))
     )
 
 
