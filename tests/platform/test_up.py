@@ -84,12 +84,14 @@ def test_a_retrain_on_two_workers_fails_the_gate_and_goes_live_only_with_an_over
     assert up.api.post(f"{home}/identify", content=photo("Rex")).json()["faces"][0]["pet"] == "Rex"
 
 
-def test_the_example_in_the_api_docs(up, tmp_path):
-    (script,) = re.findall(r"```sh\n(.*?)```", (Path(__file__).parents[2] / "docs" / "api.md").read_text(), re.DOTALL)
-    for number in (1, 2, 3):
+def test_the_examples_in_the_api_docs(up, tmp_path):
+    blocks = re.findall(r"```sh\n(.*?)```", (Path(__file__).parents[2] / "docs" / "api.md").read_text(), re.DOTALL)
+    for number in (1, 2, 3, 4):
         (tmp_path / f"rex-{number}.jpg").write_bytes(photo("Rex", number))
     environment = os.environ | {"API": up.urls["API"], "ADMIN": up.key, "no_proxy": "*"}
-    assert b'"pet":"Rex"' in subprocess.check_output(["sh", "-ec", script], cwd=tmp_path, env=environment)
+    said = subprocess.check_output(["sh", "-ec", "".join(blocks)], cwd=tmp_path, env=environment, text=True)
+    for expected in ('"pet":"Rex"', ",Rex,", '"why_unknown":"not_ours"', '"review":"confirmed"', '"objects":1}'):
+        assert expected in said
 
 
 def test_a_taken_home_or_port_is_refused(up, tmp_path):
