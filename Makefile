@@ -4,7 +4,7 @@ EXTRAS ?= train,dev
 BIN := .venv/bin
 INSTALLED := .venv/installed-$(EXTRAS)
 
-.PHONY: demo up test lint install constraints
+.PHONY: demo up test drills lint install constraints
 
 demo: install
 	$(BIN)/bowlsight demo $(if $(PHOTOS),--photos "$$PHOTOS")
@@ -14,6 +14,10 @@ up: install
 
 test: install
 	$(BIN)/pytest
+
+# Installs PostgreSQL and an S3 server with micromamba. `make drills ONLY=quick` runs those that CI does.
+drills: install
+	.ci/with-services $(BIN)/pytest tests/drills $(if $(ONLY),-k "$$ONLY")
 
 lint: install
 	$(BIN)/ruff check

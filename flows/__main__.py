@@ -3,35 +3,43 @@
 from typing import Any
 
 from prefect import Flow, serve
+from prefect.schedules import Cron, Schedule
 from prefect.types.entrypoint import EntrypointType
 
 from bowlsight.settings import Settings
+from flows.crashes import mark_silent_runs_crashed
 from flows.erase import erase
 from flows.galleries import galleries
 from flows.ingest import ingest
+from flows.reprocess import reprocess
 from flows.retrain import retrain
 from flows.rollout import rollout
 
-SCHEDULES: dict[Flow[..., Any], str | None] = {
-    ingest: "*/5 * * * *",
-    galleries: "0 3 * * *",
-    retrain: None,
-    rollout: "*/15 * * * *",
-    erase: "7 * * * *",
-}
+
+def schedules(settings: Settings) -> dict[Flow[..., Any], Schedule | None]:
+    weekly = {"least_new_photos": settings.retrain_after_photos, "gpu": settings.batch_gpus > 0}
+    return {
+        ingest: Cron("*/5 * * * *"),
+        galleries: Cron("0 3 * * *"),
+        retrain: Cron("0 4 * * 0", parameters=weekly),
+        rollout: Cron("*/15 * * * *"),
+        reprocess: None,
+        erase: Cron("7 * * * *"),
+    }
 
 
 def main() -> None:
-    scheduled = Settings().schedules
+    settings = Settings()
     deployments: list[Any] = [
         flow.to_deployment(
             "bowlsight",
-            cron=cron if scheduled else None,
+            schedules=[schedule] if schedule and settings.schedules else [],
             concurrency_limit=1,
             entrypoint_type=EntrypointType.MODULE_PATH,
         )
-        for flow, cron in SCHEDULES.items()
+        for flow, schedule in schedules(settings).items()
     ]
+    mark_silent_runs_crashed()
     serve(*deployments, pause_on_shutdown=False, print_starting_message=False)
 
 

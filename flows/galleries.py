@@ -1,12 +1,15 @@
 """Nightly."""
 
 from prefect import State, flow
+from prefect.artifacts import create_table_artifact
 from prefect.states import Completed, Failed
 
 from bowlsight.households.fleet import Fleet
 from bowlsight.households.rebuild import GalleryReport, Rebuild, count_stale
 from bowlsight.settings import Settings
 from flows.jobs import run_job
+
+ROWS_SHOWN = 500
 
 
 @flow
@@ -18,4 +21,9 @@ def galleries() -> State[None]:
 
 
 def rebuild_for(fleet: Fleet, release: str) -> GalleryReport:
-    return run_job("embed", Rebuild(release=release), GalleryReport) if count_stale(fleet, release) else GalleryReport()
+    if not count_stale(fleet, release):
+        return GalleryReport()
+    report = run_job("embed", Rebuild(release=release), GalleryReport)
+    failures = [{"household": household, "failed": why} for household, why in report.failed.items()]
+    create_table_artifact(failures[:ROWS_SHOWN] or [report.model_dump(exclude={"failed"})], "galleries", str(report))
+    return report

@@ -2,13 +2,14 @@
 
 import re
 import time
+from collections.abc import Mapping, Sequence
 from itertools import count
 
 from prefect import get_run_logger, task
 from prefect.cache_policies import NO_CACHE
-from prefect.runtime import flow_run
+from prefect.runtime import deployment, flow_run
 from pydantic import BaseModel
-from ray.job_submission import JobStatus, JobSubmissionClient
+from ray.job_submission import JobDetails, JobStatus, JobSubmissionClient
 
 from bowlsight.settings import Settings
 from bowlsight.storage import open_storage
@@ -44,12 +45,24 @@ def _see_through(name: str, job: str) -> None:
 
 def _attach(client: JobSubmissionClient, entrypoint: str, job: str) -> str:
     """An attempt that is live or has succeeded, or else a new one: Ray takes each id only once."""
-    known = {details.submission_id: details.status for details in client.list_jobs()}
+    jobs, owner = client.list_jobs(), {"deployment": str(deployment.id), "run": str(flow_run.id)}
+    _stop_orphans(client, jobs, owner)
+    known = {details.submission_id: details.status for details in jobs}
     attempts = (f"{job}-{attempt}" for attempt in count(1))
     submission = next(name for name in attempts if known.get(name) not in (JobStatus.FAILED, JobStatus.STOPPED))
     if submission not in known:
-        client.submit_job(entrypoint=entrypoint, submission_id=submission)
+        client.submit_job(entrypoint=entrypoint, submission_id=submission, metadata=owner)
     return submission
+
+
+def _stop_orphans(client: JobSubmissionClient, jobs: Sequence[JobDetails], owner: Mapping[str, str]) -> None:
+    """A deployment has one run at a time, so a live job of another of its runs has lost that run."""
+    for details in jobs:
+        theirs = details.metadata or {}
+        ours = theirs.get("deployment") == owner["deployment"]
+        if ours and theirs.get("run") != owner["run"] and details.submission_id and not details.status.is_terminal():
+            get_run_logger().warning("stopping %s, whose flow run has died", details.submission_id)
+            client.stop_job(details.submission_id)
 
 
 def _follow(client: JobSubmissionClient, submission: str) -> JobStatus:

@@ -1,9 +1,12 @@
 """The API as a Ray Serve application. A replica holds no state but its loaded models."""
 
+from contextlib import suppress
+
 from fastapi import FastAPI
 from ray import serve
 
 from bowlsight.households.fleet import Fleet
+from bowlsight.households.outages import OUTAGES
 from bowlsight.settings import Settings
 from serving.app import create_app
 
@@ -11,7 +14,8 @@ from serving.app import create_app
 def build() -> FastAPI:
     settings = Settings()
     fleet = Fleet.open(settings)
-    fleet.live_pipeline()  # load the models before the first request
+    with suppress(*OUTAGES):  # readiness tells of these, and the next request tries again
+        fleet.live_pipeline()  # load the models before the first request
     return create_app(fleet, settings)
 
 

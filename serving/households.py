@@ -19,11 +19,12 @@ class Consent(BaseModel, extra="forbid"):
 
 class Household(BaseModel):
     id: str
+    ref: str = Field(description="What reports and logs call it. It says nothing once the household is erased.")
     training: bool
 
     @classmethod
     def of(cls, home: tables.Household) -> "Household":
-        return cls(id=home.name, training=home.training)
+        return cls(id=home.name, ref=home.id, training=home.training)
 
 
 class HouseholdPage(BaseModel):
@@ -33,9 +34,12 @@ class HouseholdPage(BaseModel):
 
 @router.get("/households", dependencies=ADMIN_ONLY)
 def list_households(
-    fleet: TheFleet, limit: Annotated[int, Query(ge=1, le=500)] = 100, after: IdField | None = None
+    fleet: TheFleet,
+    limit: Annotated[int, Query(ge=1, le=500)] = 100,
+    after: IdField | None = None,
+    ref: IdField | None = None,
 ) -> HouseholdPage:
-    rows = accounts.list_households(fleet.catalog, limit + 1, after or "")
+    rows = accounts.list_households(fleet.catalog, limit + 1, after or "", ref)
     page = [Household.of(row) for row in rows[:limit]]
     return HouseholdPage(households=page, next=page[-1].id if len(rows) > limit else None)
 

@@ -5,12 +5,12 @@ from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from pydantic import BaseModel, Field
 
-from bowlsight.errors import BowlsightError
+from bowlsight.households.outages import OUTAGES
 from bowlsight.households.overview import Tally, recent_tallies
 from bowlsight.intake.inbox import Backlog, backlog
 from serving.access import ADMIN_ONLY, TheFleet
 from serving.metrics import TheMetrics
-from serving.problems import OUTAGES, RETRY_SOON
+from serving.problems import RETRY_SOON
 
 router = APIRouter(tags=["operator"])
 
@@ -32,7 +32,7 @@ def ready(fleet: TheFleet) -> dict[str, str]:
     """The catalog answers, and the live release is loaded."""
     try:
         return {"status": "ready", "release": fleet.live_pipeline().release.digest}
-    except (*OUTAGES, BowlsightError) as error:
+    except OUTAGES as error:
         raise HTTPException(503, "the catalog or the live release cannot be read", RETRY_SOON) from error
 
 

@@ -5,21 +5,18 @@ from collections.abc import Mapping
 from http import HTTPStatus
 from typing import Any
 
-from botocore.exceptions import BotoCoreError, ClientError
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel
-from sqlalchemy.exc import OperationalError
-from sqlalchemy.exc import TimeoutError as NoConnection
 from starlette.exceptions import HTTPException
 
 from bowlsight.errors import Conflict, Invalid, NotFound, TooLarge
+from bowlsight.households.outages import OUTAGES
 
 logger = logging.getLogger(__name__)
 
 RETRY_SOON = {"Retry-After": "1"}
-OUTAGES = (OperationalError, NoConnection, BotoCoreError, ClientError, OSError)
 STATUSES = {TooLarge: 413, Invalid: 422, NotFound: 404, Conflict: 409}
 
 

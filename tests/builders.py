@@ -7,7 +7,7 @@ from functools import cache
 import av
 import numpy as np
 
-from bowlsight.catalog.base import Table
+from bowlsight.catalog.base import Table, now
 from bowlsight.households.accounts import create_household, household_named
 from bowlsight.households.captures import Origin, observe, record
 from bowlsight.households.galleries import roster_for
@@ -83,6 +83,9 @@ class Home:
         """Record a capture. Returns the id of its first visit."""
         ((capture, _),) = record(self.fleet, [self.observe(seconds, data, bowl)])
         return visits_in(self.fleet.catalog, self.id, capture)[0][0].id
+
+    def see_now(self, data, bowl="kitchen"):
+        return self.see((now() - NOON).total_seconds(), data, bowl)
 
     def upload(self, seconds, data, place=None):
         self.fleet.storage.put(f"inbox/{place or self.name + '/kitchen'}/{at(seconds):%Y%m%dT%H%M%SZ}.jpg", data)

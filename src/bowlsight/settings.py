@@ -1,10 +1,11 @@
 """Everything that differs between one installation and another."""
 
-import os
 from pathlib import Path
 
 from pydantic import Field, NonNegativeInt, PositiveInt, SecretStr, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from bowlsight.spread import usable_cpus
 
 
 class Settings(BaseSettings):
@@ -21,8 +22,11 @@ class Settings(BaseSettings):
     queue_length: NonNegativeInt = 16
     owner_rate: PositiveInt = 100
     bowl_rate: PositiveInt = 20
-    batch_cpus: PositiveInt = min(os.cpu_count() or 1, 8)
+    batch_cpus: PositiveInt = min(usable_cpus(), 8)
+    batch_gpus: NonNegativeInt = Field(default_factory=lambda: len(list(Path("/dev").glob("nvidia[0-9]*"))))
     schedules: bool = True
+    retrain_after_photos: PositiveInt = 1000
+    retention_days: PositiveInt | None = None
 
     @field_validator("home")
     @classmethod

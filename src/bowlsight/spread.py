@@ -1,6 +1,9 @@
 """How batch work is handed out, so that the same code runs in one process or on Ray Data."""
 
+import os
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 from typing import Protocol, TypeVar
 
@@ -18,6 +21,17 @@ class Spread(Protocol):
 
 def in_process(start: Callable[[], Callable[[Item], Result]], items: Sequence[Item]) -> Iterator[Result]:
     return map(start(), items) if items else iter(())
+
+
+def in_threads(start: Callable[[], Callable[[Item], Result]], items: Sequence[Item]) -> Iterator[Result]:
+    """On every core that this process may use. The models and the decoders let go of Python's lock."""
+    if items:
+        with ThreadPoolExecutor(usable_cpus()) as threads:
+            yield from threads.map(start(), items)
+
+
+def usable_cpus() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 def batched(items: Iterable[Item], size: int) -> Iterator[list[Item]]:

@@ -6,9 +6,8 @@ import shutil
 
 import pytest
 
-from bowlsight.catalog.base import now
 from bowlsight.vision.photos import encode
-from tests.builders import NOON, empty_room, photo
+from tests.builders import empty_room, photo
 
 sync_api = pytest.importorskip("playwright.sync_api", reason="needs the `dev` extra")
 expect = sync_api.expect
@@ -56,13 +55,9 @@ def go(page, title):
     page.get_by_role("link", name=title).click()
 
 
-def just_now(home, data, bowl):
-    return home.see((now() - NOON).total_seconds(), data, bowl)
-
-
 def test_an_owner_reviews_enrols_and_tries_a_photo(page, owner, home):
     owner.patch(f"/pets/{home.pets['Rex']}", json={"name": MARKUP})
-    just_now(home, photo("Rex"), "kitchen"), just_now(home, photo("Stranger"), "porch")
+    home.see_now(photo("Rex"), "kitchen"), home.see_now(photo("Stranger"), "porch")
     page.get_by_label("Your key").fill("wrong")
     page.keyboard.press("Enter")
     expect(page.get_by_role("alert")).to_have_text("the key is not known")
@@ -105,7 +100,7 @@ def test_an_owner_reviews_enrols_and_tries_a_photo(page, owner, home):
 
 def test_an_operator_sees_the_fleet_and_enrols_a_regular_caller(page, admin, home, starter, served):
     for number in range(3):
-        just_now(home, photo("Stranger", number), f"bowl-{number}")
+        home.see_now(photo("Stranger", number), f"bowl-{number}")
     home.upload(0, photo("Rex"))
     sign_in(page, admin)
     for text in (starter.digest, "1 upload", "3 visits: 3 unknown", "past pose"):

@@ -1,5 +1,3 @@
-from functools import cache
-
 import numpy as np
 import pytest
 
@@ -7,34 +5,10 @@ from bowlsight.errors import Invalid
 from bowlsight.evaluation.households import households
 from bowlsight.evaluation.pairs import pair_figures
 from bowlsight.evaluation.readings import CONDITIONS, Reading, View
-from bowlsight.evaluation.scorecard import Figures, Rate, Rates, score
-from bowlsight.evaluation.trials import calibrate
+from bowlsight.evaluation.scorecard import score
 from bowlsight.identity.calibration import STRANGER_RATE, fit_thresholds
-from bowlsight.registry.gate import judge
 from bowlsight.release import Thresholds
-from bowlsight.vision.geometry import unit
-
-
-@cache
-def readings(seed, noise=0.6, floor=0.0, dogs=60, photos=6):
-    """`floor` is how much an embedding says about the background."""
-    rng = np.random.default_rng(seed)
-
-    def views(face):
-        conditions = {"day": (face, noise), "night": (face, 2 * noise), "same_scene": (face + floor, noise)}
-        return {
-            name: View(unit(mean + spread * rng.standard_normal(32))) for name, (mean, spread) in conditions.items()
-        }
-
-    return [
-        Reading(f"{dog}/{n}", str(dog), views(face))
-        for dog, face in enumerate(rng.standard_normal((dogs, 32)))
-        for n in range(photos)
-    ]
-
-
-def calibrated(photos):
-    return calibrate(list(households(photos)))
+from tests.evaluation.made_up import calibrated, readings
 
 
 def test_thresholds_keep_their_rates_on_other_dogs():
@@ -85,27 +59,3 @@ def test_too_little_to_evaluate(dogs, photos):
 def test_pair_figures(degrees, expected):
     vectors = np.column_stack([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))])
     assert pair_figures(vectors, vectors, list("aabb")) == pytest.approx(expected)
-
-
-def figures(*values):
-    right, wrong, stranger = (Rate(value=value, low=0, high=1) for value in values)
-    rates = Rates(right=right, wrong=wrong, stranger_named=stranger, look_alike_named=None)
-    return Figures(found=1, rank1=1, eer=0, frames=rates, visits=rates, rejections={})
-
-
-@pytest.mark.parametrize(
-    ("night", "passed", "reason"),
-    [
-        ((0.9, 0.002, 0.01), True, "night right 0.900 against 0.800"),
-        ((0.8, 0.001, 0.01), True, "night wrong"),
-        ((0.8, 0.002, 0.01), False, "no better"),
-        ((0.99, 0.01, 0.01), False, "night wrong 0.010 against 0.002"),
-        ((0.99, 0.002, 0.05), False, "night stranger_named"),
-        ((0.1, 0, 0), False, "night right"),
-    ],
-)
-def test_the_gate(night, passed, reason):
-    champion = figures(0.8, 0.002, 0.01)
-    verdict = judge({"day": champion, "night": figures(*night)}, {"day": champion, "night": champion})
-    assert verdict.passed == passed
-    assert reason in verdict.reason

@@ -2,12 +2,13 @@ import numpy as np
 import pytest
 
 from bowlsight.errors import Conflict
+from bowlsight.households import confirmed
 from bowlsight.households.corrections import Author, adopt, correct, undo
 from bowlsight.households.history import account_of
 from bowlsight.households.photos import list_photos
 from bowlsight.households.strangers import unknown_dogs
 from bowlsight.vision.photos import encode
-from tests.builders import ENROLLED, Home, clip, drawing, empty_room, night_photo, photo, side_by_side
+from tests.builders import ENROLLED, Home, at, clip, drawing, empty_room, night_photo, photo, side_by_side
 
 ANNA = Author("a-key", "Anna")
 
@@ -64,6 +65,14 @@ def test_clips_and_night_frames_give_photos_and_blind_frames_none(fleet, home):
         correct(fleet, home.id, home.see(60 * minute, data), home.pets["Rex"], ANNA)
     learned = [found.night for found in list_photos(fleet.catalog, home.id, home.pets["Rex"]) if found.sighting]
     assert (learned, [name for name, _ in home.visits()]) == ([True, False, False], ["Rex"] * 3)
+
+
+def test_the_oldest_confirmed_photos_make_way(fleet, home, monkeypatch):
+    monkeypatch.setattr(confirmed, "KEPT_PER_LIGHT", 2)
+    for minute, data in enumerate([night_photo("Rex"), photo("Rex", 4), photo("Rex", 5), photo("Rex", 6)]):
+        correct(fleet, home.id, home.see(60 * minute, data), home.pets["Rex"], ANNA)
+    learned = [found.taken_at for found in list_photos(fleet.catalog, home.id, home.pets["Rex"]) if found.sighting]
+    assert (learned, len(home.objects("photos/"))) == ([at(180), at(120), at(0)], 2 * ENROLLED + 3)
 
 
 def test_a_new_dog_is_enrolled_from_its_own_visits(fleet):

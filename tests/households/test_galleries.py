@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from bowlsight.errors import Conflict, Invalid
+from bowlsight.errors import Invalid
 from bowlsight.households import photos
 from bowlsight.households.pets import add_pet
 from bowlsight.households.photos import enrol, list_photos, remove_photo
-from bowlsight.households.rebuild import count_stale, rebuild
+from bowlsight.households.rebuild import GalleryReport, count_stale, rebuild, rejected_albums
 from bowlsight.release import Limits
 from bowlsight.spread import in_process
 from bowlsight.storage.releases import put_release
@@ -64,7 +64,7 @@ def test_only_changed_households_are_rebuilt(fleet, home):
     assert rebuild(fleet, live, in_process).rebuilt == 2
     assert not count_stale(fleet, live)
     enrol(fleet, home.id, home.pets["Rex"], photo("Rex"))
-    assert rebuild(fleet, live, in_process).rebuilt == 1
+    assert rebuild(fleet, live, in_process) == GalleryReport(rebuilt=1, embedded=0)
 
 
 def test_a_new_release_gets_its_embeddings_when_first_asked(home, next_release):
@@ -72,21 +72,28 @@ def test_a_new_release_gets_its_embeddings_when_first_asked(home, next_release):
     assert np.allclose(home.gallery(next_release).means[rex], home.gallery().means[rex], atol=1e-5)
 
 
-def test_pets_that_a_release_cannot_see_stay_in_the_gallery(fleet, home, starter):
-    blind = starter.with_spec(limits=Limits(min_score=1.1))
-    assert set(home.gallery(put_release(fleet.storage, blind)).unseen) == set(home.pets.values())
+def test_no_pet_is_forgotten_by_a_release_that_cannot_find_its_face_and_the_report_says_so(fleet, home, starter):
+    blind = put_release(fleet.storage, starter.with_spec(limits=Limits(min_score=1.1)))
+    before, after = home.gallery().directions, home.gallery(blind).directions
+    assert all(before[pet] @ after[pet] > 0.9 for pet in home.pets.values())
+    report = {(album.pet, album.rejected, album.photos) for album in rejected_albums(fleet.catalog, blind)}
+    assert report == {(pet, ENROLLED, ENROLLED) for pet in home.pets.values()}
+    assert rejected_albums(fleet.catalog, starter.digest) == []
 
 
-def test_one_household_fails_alone(fleet, home, next_release):
+def test_a_pet_whose_photos_have_rotted_keeps_its_housemate_from_winning_unopposed(fleet, home, next_release):
+    for entry in fleet.storage.list(f"photos/{home.id}/{home.pets['Rex']}/"):
+        fleet.storage.put(entry.key, b"rot")
+    assert home.gallery(next_release).unseen == [home.pets["Rex"]]
+
+
+def test_one_household_fails_alone(fleet, home, next_release, monkeypatch):
+    def get(key, get=fleet.storage.get):
+        if broken.id in key:
+            raise OSError("denied")
+        return get(key)
+
     broken = Home(fleet, "broken", ["Rex"])
-    fleet.storage.put(next(fleet.storage.list(f"photos/{broken.id}/")).key, b"rot")
+    monkeypatch.setattr(fleet.storage, "get", get)
     report = rebuild(fleet, next_release, in_process)
-    assert (report.rebuilt, list(report.failed)) == (1, ["broken"])
-
-
-def test_the_live_release_moves_only_from_the_one_expected_and_survives_a_set_up(fleet, starter, next_release):
-    fleet.switch_release(starter.digest, next_release)
-    with pytest.raises(Conflict):
-        fleet.switch_release(starter.digest, "another")
-    fleet.set_up(starter)
-    assert fleet.live_pipeline().release.digest == next_release
+    assert (report.rebuilt, report.embedded, report.failed) == (1, 2 * ENROLLED, {broken.id: "denied"})

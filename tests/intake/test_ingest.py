@@ -3,8 +3,10 @@ from datetime import timedelta
 
 import pytest
 
+from bowlsight.errors import Conflict
 from bowlsight.intake import inbox
 from bowlsight.intake.ingest import IngestReport
+from bowlsight.intake.quarantine import quarantined, retry
 from bowlsight.spread import in_process
 from bowlsight.vision.photos import encode
 from tests.builders import Home, at, clip, drawing, empty_room, photo, side_by_side
@@ -106,6 +108,22 @@ def test_a_bad_upload_is_kept_with_its_reason_and_stops_no_other(home, place, da
     assert reason in why
     assert kept == data
     assert not home.objects("inbox/")
+
+
+def test_a_quarantined_upload_can_be_retried_and_keeps_its_time(home):
+    storage = home.fleet.storage
+    home.upload(0, photo("Rex"), "later/kitchen"), storage.put("inbox/later/porch/feeding.jpg", photo("Rex", 5))
+    home.ingest()
+    timed, untimed = quarantined(storage)
+    assert (untimed.key, untimed.reason) == ("inbox/later/porch/feeding.jpg", "there is no household later")
+
+    later = Home(home.fleet, "later", ["Rex"])
+    later.upload(0, photo("Rex", 6))
+    with pytest.raises(Conflict, match="in the inbox again"):
+        retry(storage, timed)
+    later.ingest(), retry(storage, timed), retry(storage, untimed), later.ingest()
+    assert [(visit.started_at, visit.frames) for visit in later.rows()] == [(at(0), 2), (untimed.uploaded_at, 1)]
+    assert not home.objects("quarantine/")
 
 
 def test_a_run_is_bounded(home):

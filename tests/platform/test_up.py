@@ -13,22 +13,11 @@ from pathlib import Path
 import httpx
 import psutil
 import pytest
-from mlflow import MlflowClient
 
 from bowlsight.intake.inbox import SETTLING
-from bowlsight.registry.versions import MODEL
-from tests.builders import ENROLLED, at, clip, drawing, photo
+from tests.builders import at, clip, drawing, photo
 
 pytestmark = pytest.mark.platform
-
-
-def move_in(up, household):
-    home = f"/v1/households/{household}"
-    up.api.put(home).raise_for_status()
-    for dog in ("Mabel", "Rex"):
-        pet = up.api.post(f"{home}/pets", json={"name": dog}).json()["id"]
-        up.api.post(f"{home}/pets/{pet}/photos", files=[("photos", photo(dog, n)) for n in range(ENROLLED)])
-    return home
 
 
 def upload(up, household, captures):
@@ -49,39 +38,16 @@ def survivors(processes, seconds=0):
 
 
 def test_captures_go_in_and_named_visits_come_out(up):
-    home = move_in(up, "home")
+    home = up.move_in("home")
     upload(up, "home", [photo("Rex"), clip([drawing("Mabel").image] * 8), photo("Stranger"), b"corrupt"])
     assert "recorded: 3; repeated: 0; quarantined: 1" in up.command("run", "ingest")
     assert named(up, home) == ["Rex", "Mabel", None]
     assert up.api.post(f"{home}/identify", content=photo("Mabel")).json()["faces"][0]["pet"] == "Mabel"
-    move_in(up, "next-door")
-    assert "rebuilt: 1; failed: 0" in up.command("run", "galleries")
-
-
-def test_a_retrain_on_two_workers_fails_the_gate_and_goes_live_only_with_an_override(up, starter):
-    pytest.importorskip("torch", reason="needs the `train` extra")
-    home, mlflow = move_in(up, "reviewed"), MlflowClient(up.urls["MLflow"], up.urls["MLflow"])
-    (refusal,) = up.command("run", "retrain", status=1).splitlines()
-    assert "no data set is registered" in refusal
-    up.command("data", "draw", "drawn", "--seed", 100)
-    said = up.command("run", "retrain", "recipe=tiny", "workers=2", "promote=true")
-    assert "epoch 2 of 2" in said
-    assert "version 2 failed: worse than the champion" in said
-    assert mlflow.get_registered_model(MODEL).aliases == {"champion": "1", "challenger": "2"}
-    version = mlflow.get_model_version(MODEL, "2")
-    assert [point.step for point in mlflow.get_metric_history(version.run_id, "embedder/loss")] == [1, 2]
-    assert len(mlflow.list_artifacts(version.run_id, "pictures")) == 2
-
-    mlflow.set_registered_model_alias(MODEL, "champion", "2")
-    assert "has not passed the gate" in up.command("run", "rollout", status=1)
-    assert up.api.get("/readyz").json()["release"] == starter.digest
-    mlflow.set_model_version_tag(MODEL, "2", "override", "to try the rollout")
-    assert "failed: 0" in up.command("run", "rollout")
-    assert up.api.post(f"{home}/identify", content=photo("Rex")).json()["release"] == version.tags["digest"]
-
-    mlflow.set_registered_model_alias(MODEL, "champion", "1")
-    up.command("run", "rollout")
-    assert up.api.post(f"{home}/identify", content=photo("Rex")).json()["faces"][0]["pet"] == "Rex"
+    up.enrol(home, "Scout")
+    assert re.search("rebuilt: [1-9][0-9]*; failed: 0", up.command("run", "galleries"))
+    assert "\nbowlsight_stale_galleries 0.0" in up.api.get("/metrics").text
+    assert "reprocessed: 3" in up.command("run", "reprocess", f"since={at(0)}", f"until={at(999)}", "household=home")
+    assert named(up, home) == ["Rex", "Mabel", "Scout"]
 
 
 def test_the_examples_in_the_api_docs(up, tmp_path):
@@ -117,10 +83,10 @@ def test_everything_stays_on_loopback_and_what_runs_code_wants_a_key(up):
 
 
 def test_a_kill_in_mid_ingest_leaves_no_process_and_a_restart_carries_on(up):
-    home, key = move_in(up, "restarted"), up.key
+    home, key = up.move_in("restarted"), up.key
     upload(up, "restarted", [photo("Rex")])
     with up.popen("run", "ingest") as ingest:
-        while not any("ray_jobs.ingest" in " ".join(p.info["cmdline"] or []) for p in psutil.process_iter(["cmdline"])):
+        while not up.running("ray_jobs.ingest"):
             assert ingest.poll() is None
             time.sleep(0.2)
         processes = up.processes()
@@ -138,7 +104,8 @@ def test_a_kill_in_mid_ingest_leaves_no_process_and_a_restart_carries_on(up):
     assert crons == {
         "ingest": ["*/5 * * * *"],
         "galleries": ["0 3 * * *"],
-        "retrain": [],
+        "retrain": ["0 4 * * 0"],
+        "reprocess": [],
         "rollout": ["*/15 * * * *"],
         "erase": ["7 * * * *"],
     }

@@ -10,7 +10,7 @@ from bowlsight.errors import BowlsightError  # noqa: E402
 from bowlsight.release import PARTS  # noqa: E402
 from bowlsight.training.export import check  # noqa: E402
 from bowlsight.training.recipes import find_recipe  # noqa: E402
-from bowlsight.training.train import to_onnx, train  # noqa: E402
+from bowlsight.training.train import rehearse, to_onnx, train  # noqa: E402
 from bowlsight.vision.geometry import rescale  # noqa: E402
 from bowlsight.vision.photos import encode  # noqa: E402
 from bowlsight.vision.pipeline import Pipeline  # noqa: E402
@@ -65,6 +65,11 @@ def test_a_transformer_is_exported_in_integers(examples, tmp_path):
     recipe = replace(find_recipe("embedder", "tiny", 1, "test_vit"), weights="int8")
     exported = to_onnx(train("embedder", recipe, examples, tmp_path, CPU))
     assert b"MatMulInteger" in exported
+
+
+def test_a_backbone_that_cannot_be_built_is_refused():
+    with pytest.raises(BowlsightError, match="cannot be built on no_such_net"):
+        rehearse("detector", find_recipe("detector", "tiny", backbone="no_such_net"))
 
 
 def test_a_resumed_run_ends_exactly_where_an_unbroken_one_does(examples, tmp_path):

@@ -16,6 +16,8 @@ class LiveRelease(Table):
     id: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
     digest: Mapped[str]
     previous: Mapped[str | None]
+    pinned: Mapped[bool] = mapped_column(default=False)
+    """By a rollback. No rollout moves it until that is lifted."""
 
 
 class Household(Table):
@@ -75,6 +77,8 @@ class Photo(Record):
     pet: Mapped[str]
     digest: Mapped[str]
     key: Mapped[str]
+    box: Mapped[Floats]
+    """Where the pet's face is, so that every release looks at that one."""
     night: Mapped[bool]
     sighting: Mapped[str | None]
     """What it was cut from. It may outlive that."""
@@ -88,7 +92,8 @@ class Embedding(Owned):
     photo: Mapped[str] = mapped_column(primary_key=True)
     release: Mapped[str] = mapped_column(primary_key=True)
     vector: Mapped[Floats | None]
-    """None if the release finds no face in the photo."""
+    """None if the photo cannot be read."""
+    rejected: Mapped[str | None]
 
 
 class StoredGallery(Owned):

@@ -5,7 +5,7 @@ import sys
 import typer
 from pydantic import ValidationError
 
-from bowlsight.cli import data, evaluate, photos, platform, train
+from bowlsight.cli import archive, data, evaluate, flows, photos, platform, quarantine, train
 from bowlsight.errors import BowlsightError
 
 app = typer.Typer(
@@ -18,14 +18,19 @@ app = typer.Typer(
 for command in (
     platform.demo,
     platform.up,
-    platform.run,
     photos.inspect,
     photos.identify,
     evaluate.evaluate,
     train.train,
+    flows.run,
+    flows.retrain,
+    flows.promote,
+    flows.rollback,
 ):
     app.command()(command)
+app.command("import")(archive.import_archive)
 app.add_typer(data.app, name="data")
+app.add_typer(quarantine.app, name="quarantine")
 
 
 def main() -> None:

@@ -3,15 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+from bowlsight.cli.stores import configured_storage
 from bowlsight.datasets.example import Example, Split
 from bowlsight.datasets.formats import Format, draw_dogs, read_folder
-
-if TYPE_CHECKING:
-    from bowlsight.storage import Storage
 
 app = typer.Typer(help="Data sets for training.", no_args_is_help=True)
 
@@ -53,15 +51,6 @@ def list_all() -> None:
 
 def say_skipped(path: Path, why: str) -> None:
     typer.echo(f"bowlsight: {path} is skipped: {why}", err=True)
-
-
-def configured_storage() -> "Storage":
-    from bowlsight.settings import Settings
-    from bowlsight.storage import open_storage
-
-    settings = Settings()
-    settings.make_home()
-    return open_storage(settings.storage_location)
 
 
 def _register(name: str, examples: Iterable[Example]) -> None:

@@ -9,9 +9,10 @@ import typer
 from bowlsight.cli.data import say_skipped
 from bowlsight.cli.photos import ReleaseFolder
 from bowlsight.datasets.example import Example
-from bowlsight.datasets.formats import read_folder, read_reduced
+from bowlsight.datasets.formats import read_folder, reduced
 from bowlsight.errors import Invalid
 from bowlsight.release import STARTER, Release
+from bowlsight.vision.photos import read_photo
 from bowlsight.vision.pipeline import Pipeline
 
 
@@ -47,7 +48,7 @@ def evaluate(
         Console(width=120).print(table)
 
     def example(source: str) -> Example:
-        return Example(source, read_reduced(folder / source)[0])
+        return Example(source, reduced(read_photo(folder / source))[0])
 
     page = reporting.report(folder.resolve().name, pipeline.release, readings, scorecard, example)
     report.write_text(page, encoding="utf-8", errors="replace")

@@ -15,7 +15,7 @@ from bowlsight.identity.enrolment import enrolment_face
 from bowlsight.identity.gallery import Gallery
 from bowlsight.release import STARTER, Release
 from bowlsight.vision.face import Findings
-from bowlsight.vision.geometry import Floats, Image
+from bowlsight.vision.geometry import Image
 from bowlsight.vision.overlay import overlay
 from bowlsight.vision.photos import albums_in, decode, photos_in, read_photo
 from bowlsight.vision.pipeline import Pipeline
@@ -37,7 +37,7 @@ def inspect(
     def describe(path: Path, image: Image, findings: Findings) -> list[Fields]:
         if draw:
             _save_overlay(draw, path.stem, overlay(image, findings))
-        return [{"landmarks": _listed(f.landmarks, 2), "embedding": _listed(f.embedding, 5)} for f in findings.faces]
+        return [face.measurements() for face in findings.faces]
 
     _report(Pipeline(Release.load(release)), paths, describe, as_json)
 
@@ -122,10 +122,6 @@ def _save_overlay(folder: Path, stem: str, picture: Image) -> None:
         )
     except OSError as error:
         raise Invalid(f"cannot draw into {folder}: {error.strerror}") from None
-
-
-def _listed(values: Floats, digits: int) -> Any:
-    return values.astype(float).round(digits).tolist()
 
 
 def _warn(text: str) -> None:

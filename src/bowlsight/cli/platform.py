@@ -1,16 +1,12 @@
-"""`up`, `run` and `demo`: the embedded platform."""
+"""`up` and `demo`: the embedded platform."""
 
-import json
 import signal
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
-
-from bowlsight.errors import Invalid
-from bowlsight.local.flow_names import FlowName
 
 
 def up(port: Annotated[int, typer.Option(min=0, max=65535, help="The API's port; 0 picks one.")] = 8000) -> None:
@@ -38,20 +34,6 @@ def up(port: Annotated[int, typer.Option(min=0, max=65535, help="The API's port;
     typer.echo("Stopped.")
 
 
-def run(
-    flow: FlowName,
-    parameters: Annotated[list[str] | None, typer.Argument(metavar="[NAME=VALUE]...", help="JSON, or text.")] = None,
-) -> None:
-    """Run a flow now, on the platform that `up` started, and wait for it."""
-    from bowlsight.local.home import Home
-    from bowlsight.local.prefect_api import PrefectApi
-    from bowlsight.settings import Settings
-
-    home = Home(Settings())
-    prefect = PrefectApi(home.addresses().prefect, home.admin_key())
-    typer.echo(prefect.run(flow, dict(map(_parameter, parameters or [])), typer.echo))
-
-
 def demo(
     photos: Annotated[
         Path | None, typer.Option(help="One folder of photos per dog.", show_default="drawn dogs")
@@ -64,16 +46,6 @@ def demo(
 
     _stop_on_signals()
     tour.demo(Console(markup=False, highlight=False, emoji=False, soft_wrap=True), photos)
-
-
-def _parameter(text: str) -> tuple[str, Any]:
-    name, equals, value = text.partition("=")
-    if not equals:
-        raise Invalid(f"{text!r} should be NAME=VALUE")
-    try:
-        return name, json.loads(value)
-    except ValueError:
-        return name, value
 
 
 def _stop_on_signals() -> None:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from bowlsight.cli.data import configured_storage
+from bowlsight.cli.stores import configured_storage
 from bowlsight.errors import BowlsightError
 from bowlsight.release import STARTER, Part, Release, digest_of
 from bowlsight.spread import in_process
@@ -43,6 +43,7 @@ def train(
     # Checkpoints are named for what made them, so that other data or another recipe never resumes from them.
     run = digest_of(repr((part, chosen, shards, part in STEPS and release.crop_digest)).encode())
 
+    training.rehearse(part, chosen)
     manifest = freeze(storage, run, part, release, shards, in_process)
     typer.echo(f"Preprocessed {manifest}")
     task = training.train(part, chosen, store.load(storage, manifest.shards), out / "checkpoints" / run)

@@ -39,7 +39,7 @@ def read_folder(
     splits = divide(groups, with_test=layout == "dogs")
     for item, group in zip(listing, groups, strict=True):
         try:
-            photo, scale = read_reduced(item.path)
+            photo, scale = reduced(read_photo(item.path))
             landmarks = (_landmarks(item.labels) * scale).tolist() if item.labels else None
         except Invalid as error:
             on_skip(item.path, str(error))
@@ -75,9 +75,9 @@ def _list(folder: Path, layout: Format) -> list[Listed]:
             return [Listed(path) for path in photos_in(folder)]
 
 
-def read_reduced(path: Path) -> tuple[bytes, float]:
+def reduced(photo: bytes) -> tuple[bytes, float]:
     """The photo, no larger than it needs to be, and the scale that it was reduced by."""
-    image = decode(photo := read_photo(path))
+    image = decode(photo)
     scale = LONGEST_SIDE / max(image.shape[:2])
     return (encode(rescale(image, scale)), scale) if scale < 1 else (photo, 1.0)
 

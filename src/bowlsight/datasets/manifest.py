@@ -11,7 +11,7 @@ from bowlsight.datasets import store
 from bowlsight.datasets.example import Split
 from bowlsight.datasets.preprocess import preprocess
 from bowlsight.errors import Invalid
-from bowlsight.release import Part, Release
+from bowlsight.release import Part, Release, digest_of
 from bowlsight.spread import Spread
 from bowlsight.storage import Storage
 from bowlsight.storage.parquet import to_parquet
@@ -20,8 +20,9 @@ from bowlsight.vision.pipeline import Pipeline
 
 @dataclass(frozen=True)
 class Row:
-    shard: str
     source: str
+    content: str
+    """The digest of the photo, as it is trained on."""
     split: Split
     dog: str | None
     has_landmarks: bool
@@ -31,6 +32,7 @@ class Row:
 class Manifest(BaseModel, frozen=True):
     key: str
     """Of the Parquet file that lists every photo, with the reason if it was left out."""
+    digest: str
     shards: list[str]
     photos: int
     rejections: dict[str, int]
@@ -41,23 +43,25 @@ class Manifest(BaseModel, frozen=True):
 
 
 def freeze(storage: Storage, run: str, part: Part, base: Release, shards: Sequence[str], spread: Spread) -> Manifest:
-    listed = spread(partial(_start_worker, storage, part, base), shards)
-    rows = sorted((row for shard in listed for row in shard), key=lambda row: row.source)
+    listed = dict(spread(partial(_start_worker, storage, part, base), shards))
+    rows = sorted((row for shard in listed.values() for row in shard), key=lambda row: row.source)
     _check(part, [row for row in rows if not row.rejected])
-    key = f"training/{run}/manifest.parquet"
-    storage.put(key, to_parquet([vars(row) for row in rows]))
-    rejections = Counter(row.rejected for row in rows if row.rejected)
+    storage.put(key := f"training/{run}/manifest.parquet", to_parquet([vars(row) for row in rows]))
     return Manifest(
-        key=key, shards=list(dict.fromkeys(row.shard for row in rows)), photos=len(rows), rejections=rejections
+        key=key,
+        digest=digest_of(repr(rows).encode()),
+        shards=sorted(filter(listed.get, listed), key=lambda shard: listed[shard][0].source),
+        photos=len(rows),
+        rejections=Counter(row.rejected for row in rows if row.rejected),
     )
 
 
-def _start_worker(storage: Storage, part: Part, base: Release) -> Callable[[str], list[Row]]:
+def _start_worker(storage: Storage, part: Part, base: Release) -> Callable[[str], tuple[str, list[Row]]]:
     pipeline = Pipeline(base)
 
-    def rows(shard: str) -> list[Row]:
-        key = preprocess(storage, pipeline, part, shard)
-        return [Row(key, e.source, e.split, e.dog, bool(e.landmarks), e.rejected) for e in store.load(storage, [key])]
+    def rows(shard: str) -> tuple[str, list[Row]]:
+        examples = store.load(storage, [key := preprocess(storage, pipeline, part, shard)])
+        return key, [Row(e.source, digest_of(e.photo), e.split, e.dog, bool(e.landmarks), e.rejected) for e in examples]
 
     return rows
 

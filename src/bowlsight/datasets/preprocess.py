@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import asdict, replace
-from pathlib import PurePosixPath
 
 from bowlsight.datasets import store
 from bowlsight.datasets.example import Example
@@ -19,9 +18,10 @@ def preprocess(storage: Storage, pipeline: Pipeline, part: Part, shard: str) -> 
     if part not in STEPS:
         return shard
     folder, step = STEPS[part]
-    key = f"{folder}/{pipeline.release.crop_digest}/{PurePosixPath(shard).name}"
-    if not storage.exists(key):
-        storage.put(key, to_parquet([asdict(step(pipeline, example)) for example in store.load(storage, [shard])]))
+    parent, _, name = shard.rpartition("/")
+    key = f"{parent}/{folder}/{pipeline.release.crop_digest}/{name}"  # beside the shard, so that they go together
+    if not storage.exists(key) and (examples := store.load(storage, [shard])):
+        storage.put(key, to_parquet([asdict(step(pipeline, example)) for example in examples]))
     return key
 
 

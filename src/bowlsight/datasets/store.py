@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from bowlsight.datasets.example import Example, Split
 from bowlsight.errors import Invalid, NotFound
+from bowlsight.households.objects import FOR_TRAINING
 from bowlsight.spread import batched
 from bowlsight.storage import Storage
 from bowlsight.storage.names import checked_id
@@ -73,7 +74,15 @@ def shards_of(datasets: Iterable[DataSet]) -> list[str]:
 
 
 def load(storage: Storage, shards: Iterable[str]) -> list[Example]:
-    return [Example(**row) for shard in shards for row in from_parquet(storage.get(shard).data)]
+    """A household can take its shards back at any moment."""
+    examples = []
+    for shard in shards:
+        try:
+            examples += [Example(**row) for row in from_parquet(storage.get(shard).data)]
+        except NotFound:
+            if not shard.startswith(FOR_TRAINING):
+                raise
+    return examples
 
 
 def _index_key(name: str) -> str:

@@ -42,6 +42,7 @@ class Reading:
     source: str
     dog: str
     views: dict[Condition, View]
+    fleet: bool = False
 
 
 def read(pipeline: Pipeline, example: Example) -> Reading:
@@ -50,9 +51,8 @@ def read(pipeline: Pipeline, example: Example) -> Reading:
     if face := day.portrait():
         crop = against(floor(), face.crop, move(face.landmarks, face.to_crop))
         same_scene = View(pipeline.embed(crop), face.rejected, face.clarity)
-    return Reading(
-        example.source, example.dog or "", {"day": _view(day), "night": _view(night), "same_scene": same_scene}
-    )
+    views: dict[Condition, View] = {"day": _view(day), "night": _view(night), "same_scene": same_scene}
+    return Reading(example.source, example.dog or "", views, example.fleet)
 
 
 def photo_in(condition: Condition, example: Example) -> Image:

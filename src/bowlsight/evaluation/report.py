@@ -3,7 +3,6 @@
 import base64
 import io
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from jinja2 import Environment, PackageLoader
@@ -11,23 +10,12 @@ from matplotlib.figure import Figure
 
 from bowlsight.datasets.example import Example
 from bowlsight.evaluation.households import Household, households
-from bowlsight.evaluation.readings import CONDITIONS, Condition, Reading, photo_in
+from bowlsight.evaluation.mistakes import Mistake, mistakes, surest
+from bowlsight.evaluation.readings import CONDITIONS, Condition, Reading
 from bowlsight.evaluation.scorecard import Scorecard
 from bowlsight.evaluation.trials import trials
 from bowlsight.release import Release, Thresholds
-from bowlsight.vision.geometry import rescale
 from bowlsight.vision.photos import encode
-
-MISTAKES = 12
-THUMBNAIL = 128
-
-
-@dataclass(frozen=True)
-class Mistake:
-    similarity: float
-    condition: Condition
-    photo: Reading
-    taken_for: Sequence[Reading]
 
 
 def report(
@@ -35,9 +23,8 @@ def report(
 ) -> str:
     """`example` fetches a photo by its source."""
 
-    def thumbnail(photo: Reading, condition: Condition = "day") -> str:
-        image = photo_in(condition, example(photo.source))
-        return _data_url("image/jpeg", encode(rescale(image, THUMBNAIL / len(image))))
+    def pictures(mistake: Mistake) -> list[str]:
+        return [_data_url("image/jpeg", encode(image)) for image in mistake.pictures(example)]
 
     homes, thresholds = list(households(readings)), release.spec.thresholds
     template = Environment(loader=PackageLoader("bowlsight.evaluation", "."), autoescape=True).get_template(
@@ -51,8 +38,8 @@ def report(
         scorecard=scorecard,
         rows=table(scorecard),
         curve=_data_url("image/png", _curve(homes, thresholds)),
-        mistakes=_worst(homes, thresholds),
-        thumbnail=thumbnail,
+        mistakes=surest(mistakes(homes, thresholds)),
+        pictures=pictures,
     )
 
 
@@ -75,19 +62,6 @@ def table(scorecard: Scorecard) -> list[list[str]]:
 
     columns = [dict(cells(condition)) for condition in scorecard]
     return [[label, *(column[label] for column in columns)] for label in columns[0]]
-
-
-def _worst(homes: Sequence[Household], thresholds: Thresholds) -> list[Mistake]:
-    """The surest wrong names, one for each pair of dogs."""
-    mistakes = [
-        Mistake(match.similarity or 0, condition, photo, trial.home.enrolled[match.pet])
-        for condition in ("day", "night")
-        for trial in trials(homes, condition, thresholds)
-        for photo, match in zip(trial.photos, trial.matches, strict=True)
-        if match.pet and match.pet != photo.dog
-    ]
-    by_pair = {frozenset([m.photo.dog, m.taken_for[0].dog]): m for m in sorted(mistakes, key=lambda m: m.similarity)}
-    return sorted(by_pair.values(), key=lambda mistake: -mistake.similarity)[:MISTAKES]
 
 
 def _curve(homes: Sequence[Household], thresholds: Thresholds) -> bytes:

@@ -1,18 +1,24 @@
-"""Every figure of an evaluation. `bowlsight evaluate` prints it, and the promotion gate compares two."""
+"""Every figure of an evaluation. `bowlsight evaluate` prints it, and the promotion gate counts in the same way."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from pydantic import BaseModel
 
 from bowlsight.evaluation.households import Role, households
+from bowlsight.evaluation.paired import resampled
 from bowlsight.evaluation.pairs import pair_figures
 from bowlsight.evaluation.readings import CONDITIONS, ENROLLED_IN, Condition, Reading
 from bowlsight.evaluation.trials import Answer, trials
 from bowlsight.release import Thresholds
 
-RESAMPLES = 1000
+ROLES: dict[str, Role] = {
+    "right": "pet",
+    "wrong": "pet",
+    "stranger_named": "stranger",
+    "look_alike_named": "look_alike",
+}
 MAX_PAIRED_PHOTOS = 4000
 
 
@@ -45,12 +51,6 @@ class Figures(BaseModel, frozen=True):
     visits: Rates
     rejections: dict[str, int]
 
-    def flat(self) -> dict[str, float]:
-        rates = {
-            f"{unit}/{name}": rate.value for unit in ("frames", "visits") for name, rate in getattr(self, unit) if rate
-        }
-        return {name: value for name, value in self if isinstance(value, float)} | rates
-
 
 Scorecard = dict[Condition, Figures]
 
@@ -74,27 +74,23 @@ def score(readings: Sequence[Reading], thresholds: Thresholds) -> Scorecard:
 
 
 def rates(answers: Sequence[Answer]) -> Rates:
-    def named(role: Role) -> Rate | None:
-        return _rate((answer.dog, bool(answer.names)) for answer in answers if answer.role == role)
-
-    pets = [answer for answer in answers if answer.role == "pet"]
-    return Rates(
-        right=_rate((pet.dog, pet.names == {pet.dog}) for pet in pets),
-        wrong=_rate((pet.dog, bool(pet.names - {pet.dog})) for pet in pets),
-        stranger_named=named("stranger"),
-        look_alike_named=named("look_alike"),
-    )
+    return Rates(**{measure: _rate(outcomes(answers, measure)) for measure in Rates.model_fields})
 
 
-def _rate(outcomes: Iterable[tuple[str, bool]]) -> Rate | None:
-    counts = Counter(outcomes)
-    if not counts:
+def outcomes(answers: Sequence[Answer], measure: str) -> list[tuple[str, float]]:
+    """For each answer that bears on the measure, its dog and whether it counts."""
+    role = ROLES[measure]
+    if measure == "right":
+        return [(answer.dog, answer.names == {answer.dog}) for answer in answers if answer.role == role]
+    return [(answer.dog, bool(answer.names - {answer.dog})) for answer in answers if answer.role == role]
+
+
+def _rate(found: Sequence[tuple[str, float]]) -> Rate | None:
+    if not found:
         return None
-    dogs = sorted({dog for dog, _ in counts})
-    yes, no = (np.array([counts[dog, outcome] for dog in dogs]) for outcome in (True, False))
-    drawn = np.random.default_rng(0).integers(len(dogs), size=(RESAMPLES, len(dogs)))
-    low, high = np.percentile(yes[drawn].sum(axis=1) / (yes + no)[drawn].sum(axis=1), [2.5, 97.5])
-    return Rate(value=yes.sum() / (yes + no).sum(), low=low, high=high)
+    value, means = resampled(found, sorted({dog for dog, _ in found}))
+    low, high = np.percentile(means, [2.5, 97.5])
+    return Rate(value=value, low=low, high=high)
 
 
 def _pairs(readings: Sequence[Reading], condition: Condition) -> tuple[float, float] | tuple[None, None]:

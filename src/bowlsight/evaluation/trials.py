@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
 from bowlsight.evaluation.households import Household, Role
-from bowlsight.evaluation.readings import CONDITIONS, Condition, Reading
+from bowlsight.evaluation.readings import CONDITIONS, Condition, Reading, View
 from bowlsight.identity.calibration import fit_thresholds
-from bowlsight.identity.gallery import Gallery, Match
+from bowlsight.identity.gallery import Match
 from bowlsight.identity.sightings import Look, Sighting
 from bowlsight.identity.visits import visits
 from bowlsight.release import Thresholds
@@ -31,12 +31,12 @@ class Trial:
     home: Household
     role: Role
     photos: Sequence[Reading]
+    views: Sequence[View]
     matches: Sequence[Match]
-    names: frozenset[str]
-    """Given to the visit, or to any of its parts if tracking split it."""
+    thresholds: Thresholds
 
     def visit(self) -> Answer:
-        return Answer(self.role, self.photos[0].dog, self.names)
+        return Answer(self.role, self.photos[0].dog, visit_names(self.views, self.matches, self.thresholds))
 
     def frames(self) -> list[Answer]:
         return [Answer(self.role, self.photos[0].dog, frozenset(filter(None, [match.pet]))) for match in self.matches]
@@ -46,7 +46,9 @@ def trials(homes: Sequence[Household], condition: Condition, thresholds: Thresho
     for home in homes:
         gallery = home.gallery(condition)
         for role, photos in home.callers:
-            yield Trial(home, role, photos, *_visit(gallery, photos, condition, thresholds))
+            views = [photo.views[condition] for photo in photos]
+            matches = [gallery.match(view.usable, thresholds) for view in views]
+            yield Trial(home, role, photos, views, matches, thresholds)
 
 
 def calibrate(homes: Sequence[Household]) -> Thresholds:
@@ -69,14 +71,10 @@ def calibrate(homes: Sequence[Household]) -> Thresholds:
     return fit_thresholds(outsiders.values(), mix_ups, asked)
 
 
-def _visit(
-    gallery: Gallery, photos: Sequence[Reading], condition: Condition, thresholds: Thresholds
-) -> tuple[list[Match], frozenset[str]]:
-    matches, sightings = [], []
-    for number, photo in enumerate(photos):
-        embedding, clarity = photo.views[condition].usable, photo.views[condition].clarity
-        matches.append(match := gallery.match(embedding, thresholds))
-        bar = thresholds.similarity, thresholds.margin
-        look = None if embedding is None else Look(embedding, clarity, "", *bar, match)
-        sightings.append(Sighting(photo.source, photo.source, START + number * BETWEEN_FRAMES, None, look))
-    return matches, frozenset(stay.pet for stay in visits(sightings) if stay.pet)
+def visit_names(views: Sequence[View], matches: Sequence[Match], thresholds: Thresholds) -> frozenset[str]:
+    """Given to these frames as one visit, or to any of its parts if tracking splits it."""
+    sightings, bar = [], (thresholds.similarity, thresholds.margin)
+    for number, (view, match) in enumerate(zip(views, matches, strict=True)):
+        look = None if view.usable is None else Look(view.usable, view.clarity, "", *bar, match)
+        sightings.append(Sighting(str(number), str(number), START + number * BETWEEN_FRAMES, None, look))
+    return frozenset(stay.pet for stay in visits(sightings) if stay.pet)

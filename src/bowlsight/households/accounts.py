@@ -35,11 +35,10 @@ def household_named(catalog: Catalog, name: str) -> Household:
         return found
 
 
-def list_households(catalog: Catalog, limit: int, after: str = "") -> Sequence[Household]:
+def list_households(catalog: Catalog, limit: int, after: str = "", only: str | None = None) -> Sequence[Household]:
+    query = select(Household).where(Household.name > after).order_by(Household.name).limit(limit)
     with catalog.reading() as session:
-        return session.scalars(
-            select(Household).where(Household.name > after).order_by(Household.name).limit(limit)
-        ).all()
+        return session.scalars(query.filter_by(id=only) if only else query).all()
 
 
 def find_household(session: Session, household: str, lock: bool = False) -> Household:

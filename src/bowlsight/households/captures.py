@@ -73,10 +73,14 @@ def glimpses(findings: Findings) -> list[Glimpse]:
 
 
 def file(storage: Storage, release: Release, origin: Origin, data: bytes, suffix: str, frames: Frames) -> Observation:
-    digest, time = hashlib.sha256(data).hexdigest(), origin.captured_at.astimezone(UTC)
+    digest, time = content_digest(data), origin.captured_at.astimezone(UTC)
     key = f"captures/{origin.household}/{origin.bowl}/{time:%Y-%m-%d/%H%M%S.%f}_{digest[:16]}{suffix}"
     storage.put(key, data)
     return Observation(origin, digest, key, release.digest, release.spec.thresholds, frames)
+
+
+def content_digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
 
 
 def record(fleet: Fleet, observations: Sequence[Observation]) -> list[tuple[str, bool]]:
@@ -94,7 +98,7 @@ def record(fleet: Fleet, observations: Sequence[Observation]) -> list[tuple[str,
             outcomes.append((capture.id, capture is new))
             if capture is new:
                 session.add(capture)
-                sightings += named_sightings(capture, seen, roster)
+                sightings += named_sightings(capture, seen.frames, seen.release, seen.thresholds, roster)
             elif capture.key != seen.key:  # it came again under another extension, and no row points to this copy
                 copies.append(seen.key)
         place_sightings(session, household, bowl, sightings)
@@ -102,11 +106,13 @@ def record(fleet: Fleet, observations: Sequence[Observation]) -> list[tuple[str,
     return outcomes
 
 
-def named_sightings(capture: Capture, seen: Observation, roster: Roster) -> Iterator[StoredSighting]:
-    for at, faces in seen.frames:
-        matches = roster.gallery.name_embeddings([face.embedding for face in faces], seen.thresholds)
+def named_sightings(
+    capture: Capture, frames: Frames, release: str, thresholds: Thresholds, roster: Roster
+) -> Iterator[StoredSighting]:
+    for at, faces in frames:
+        matches = roster.gallery.name_embeddings([face.embedding for face in faces], thresholds)
         for face, match in zip(faces, matches, strict=True):
             yield StoredSighting(
-                household=capture.household, id=new_id(), capture=capture.id, at=at, release=seen.release,
-                threshold=seen.thresholds.similarity, margin=seen.thresholds.margin, **vars(face), **vars(match),
+                household=capture.household, id=new_id(), capture=capture.id, at=at, release=release,
+                threshold=thresholds.similarity, margin=thresholds.margin, **vars(face), **vars(match),
             )  # fmt: skip

@@ -4,19 +4,23 @@ import math
 from collections.abc import Sequence
 from contextlib import suppress
 
-from bowlsight.catalog.tables import StoredSighting
+from sqlalchemy import select
+
+from bowlsight.catalog.tables import Photo, StoredSighting
 from bowlsight.errors import Conflict, NotFound
 from bowlsight.households.accounts import find_household
 from bowlsight.households.fleet import Fleet
 from bowlsight.households.objects import erased_if_refused
-from bowlsight.households.photos import add_photo, new_photo
-from bowlsight.households.pictures import picture_of
+from bowlsight.households.photos import add_photo, delete_photos, new_photo
+from bowlsight.households.pictures import cut_out, frame_of
 from bowlsight.households.placement import corrections_of, sightings_of
 from bowlsight.identity.sightings import CLEAR
 from bowlsight.spread import batched
 
 PHOTOS_PER_VISIT = 2
 PHOTO_SIDE = 512
+KEPT_PER_LIGHT = 100
+"""For each pet. Older ones make way."""
 
 
 def learn_from(fleet: Fleet, household: str, visit: str) -> None:
@@ -36,8 +40,9 @@ def _clearest(sightings: Sequence[StoredSighting]) -> list[StoredSighting]:
 
 
 def _keep(fleet: Fleet, sighting: StoredSighting, pet: str) -> None:
-    data = picture_of(fleet, sighting, PHOTO_SIDE)
-    photo = new_photo(sighting.household, pet, data, sighting.night)
+    assert sighting.box is not None
+    data, box = cut_out(frame_of(fleet, sighting), sighting.box, PHOTO_SIDE)
+    photo = new_photo(sighting.household, pet, data, box, sighting.night)
     photo.sighting, photo.taken_at = sighting.id, sighting.at
     fleet.storage.put(photo.key, data)
     with erased_if_refused(fleet.storage, photo.key), fleet.catalog.writing() as session:
@@ -47,3 +52,7 @@ def _keep(fleet: Fleet, sighting: StoredSighting, pet: str) -> None:
             raise Conflict("the visit has been corrected again")
         if add_photo(session, photo, sighting.release, sighting.embedding) is not photo:
             raise Conflict("the household has this photo already")
+        learned = select(Photo.id).filter_by(household=photo.household, pet=pet, night=photo.night)
+        oldest = learned.where(Photo.sighting.is_not(None)).order_by(Photo.taken_at.desc()).offset(KEPT_PER_LIGHT)
+        outdated = delete_photos(session, photo.household, Photo.id.in_(session.scalars(oldest).all()))
+    fleet.storage.erase(outdated)

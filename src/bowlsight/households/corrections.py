@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from sqlalchemy import select
 from sqlalchemy.orm import Session, aliased
 
-from bowlsight.catalog.base import now
+from bowlsight.catalog.base import new_id, now
 from bowlsight.catalog.tables import Correction, Pet, Photo, StoredSighting, Visit
 from bowlsight.errors import Conflict
 from bowlsight.households.accounts import find_household
@@ -45,6 +45,33 @@ def adopt(fleet: Fleet, household: str, name: str, visits: Sequence[str], author
     for visit in visits:
         learn_from(fleet, household, visit)
     return pet
+
+
+def vouch_for(fleet: Fleet, household: str, capture: str, pet: str, author: Author) -> bool:
+    """Name the dog in one capture, unless someone has had their say on it. Its visit splits if it has to.
+
+    Returns whether it did. The gallery learns from it at the next `learn_from`.
+    """
+    with fleet.catalog.writing() as session:
+        find_household(session, household, lock=True)
+        sightings = session.scalars(select(StoredSighting).filter_by(household=household, capture=capture)).all()
+        visits = {sighting.visit for sighting in sightings}
+        undone = select(Correction.id).filter_by(household=household).where(Correction.undone_at.is_not(None))
+        if any(row.correction for row in sightings) or session.scalar(undone.where(Correction.visit.in_(visits))):
+            return False
+        if len(visits) != 1:
+            raise Conflict("it shows more than one dog, so its label was not used")
+        visit = find_visit(session, household, visits.pop())
+        correction = Correction(
+            household=household, id=new_id(), visit=visit.id, pet=find_pet(session, household, pet).id,
+            made_with=author.key, made_by=author.name,
+        )  # fmt: skip
+        for sighting in sightings:
+            sighting.correction = correction.id
+        session.add(correction)
+        work_out_again(session, household, visit.bowl, visit.started_at, visit.ended_at)
+        correction.visit = sightings[0].visit
+    return True
 
 
 def undo(fleet: Fleet, household: str, visit: str, author: Author) -> None:

@@ -51,7 +51,7 @@ def erase_pet(fleet: Fleet, household: str, pet: str) -> Erasure:
         drop_photos(session, household, Photo.pet == pet)
         _forget(session, household, pet)
         session.delete(found)
-        pending = [album_folder(household, pet), training_folder(household), *captures]
+        pending = [album_folder(household, pet), *captures]
         removed = {"pets": 1, "photos": photos, "visits": visits, "captures": len(captures)}
         session.add(tombstone := Erasure(of=household, pending=pending, removed=removed))
     return _swept_if_possible(fleet, tombstone)
@@ -118,7 +118,8 @@ def _swept_if_possible(fleet: Fleet, tombstone: Erasure) -> Erasure:
 
 
 def _sweep(fleet: Fleet, tombstone: Erasure) -> Erasure:
-    objects = fleet.storage.erase([*tombstone.pending, *(folders_by_id(tombstone.of) if tombstone.name_digest else [])])
+    watched = folders_by_id(tombstone.of) if tombstone.name_digest else [training_folder(tombstone.of)]
+    objects = fleet.storage.erase([*tombstone.pending, *watched])
     with fleet.catalog.writing() as session:
         swept = session.get_one(Erasure, tombstone.id, with_for_update=True)
         swept.pending, swept.completed_at = [], swept.completed_at or now()

@@ -2,15 +2,14 @@
 
 from functools import lru_cache
 
-from sqlalchemy import select, update
+from sqlalchemy import select
 
 from bowlsight.catalog import Catalog
 from bowlsight.catalog.tables import LiveRelease
-from bowlsight.errors import Conflict
 from bowlsight.release import Release
 from bowlsight.settings import Settings
 from bowlsight.storage import Storage, open_storage
-from bowlsight.storage.releases import get_release, put_release
+from bowlsight.storage.releases import get_release, is_whole, put_release
 from bowlsight.vision.pipeline import Pipeline
 
 
@@ -28,8 +27,10 @@ class Fleet:
         """Bring the catalog up to date, and make the starter live if nothing is. Safe to repeat."""
         self.catalog.migrate()
         with self.catalog.writing() as session:
-            if not session.get(LiveRelease, 1):
-                session.add(LiveRelease(id=1, digest=put_release(self.storage, starter)))
+            if not (live := session.get(LiveRelease, 1)):
+                session.add(live := LiveRelease(id=1, digest=starter.digest))
+            if live.digest == starter.digest and not is_whole(self.storage, live.digest):
+                put_release(self.storage, starter)
 
     def live_release(self) -> str:
         with self.catalog.reading() as session:
@@ -37,12 +38,6 @@ class Fleet:
 
     def live_pipeline(self) -> Pipeline:
         return self.pipeline(self.live_release())
-
-    def switch_release(self, expected: str, digest: str) -> None:
-        swap = update(LiveRelease).where(LiveRelease.digest == expected).values(digest=digest, previous=expected)
-        with self.catalog.writing() as session:
-            if not session.scalar(swap.returning(LiveRelease.id)):
-                raise Conflict(f"the live release is no longer {expected}, so it was left as it is")
 
     def _load_pipeline(self, digest: str) -> Pipeline:
         return Pipeline(get_release(self.storage, digest))

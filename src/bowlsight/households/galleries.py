@@ -1,6 +1,6 @@
 """Galleries, cached by household, revision and release."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -9,7 +9,7 @@ from sqlalchemy import and_, select
 from sqlalchemy.orm import Session
 
 from bowlsight.catalog.tables import Embedding, Household, Photo, StoredGallery
-from bowlsight.errors import NotFound
+from bowlsight.errors import Invalid, NotFound
 from bowlsight.households.accounts import find_household
 from bowlsight.households.fleet import Fleet
 from bowlsight.households.pets import pets_of
@@ -21,7 +21,16 @@ from bowlsight.vision.geometry import Floats
 from bowlsight.vision.photos import decode
 from bowlsight.vision.pipeline import Pipeline
 
-Vectors = dict[str, Floats | None]
+UNREADABLE = "unreadable"
+
+
+@dataclass(frozen=True)
+class Embedded:
+    vector: Floats | None
+    rejected: str | None
+
+
+Vectors = dict[str, Embedded]
 """By photo id."""
 
 
@@ -34,10 +43,10 @@ class Roster:
 
 @dataclass(frozen=True)
 class Backlog:
-    """The photos of one household that a release has not embedded, as object keys by photo id."""
+    """The photos of one household that a release has not embedded, by id, each with its key and its box."""
 
     household: str
-    photos: dict[str, str]
+    photos: dict[str, tuple[str, Floats]]
 
 
 def roster_for(fleet: Fleet, household: str, release: str) -> Roster:
@@ -67,12 +76,12 @@ def writing_with_roster(fleet: Fleet, household: str, release: str) -> Iterator[
 def embed_backlog(storage: Storage, pipeline: Pipeline, backlog: Backlog) -> Vectors:
     """The owner has vouched for these photos, so a face that a later release would gate still counts."""
     vectors: Vectors = {}
-    for photo, key in backlog.photos.items():
+    for photo, (key, box) in backlog.photos.items():
         try:
-            face = pipeline.run(decode(storage.get(key).data)).portrait()
-        except NotFound:  # removed since the backlog was read
-            face = None
-        vectors[photo] = face.embedding if face else None
+            face = pipeline.face_at(decode(storage.get(key).data), box)
+            vectors[photo] = Embedded(face.embedding, face.rejected)
+        except (NotFound, Invalid):  # removed since the backlog was read, or damaged
+            vectors[photo] = Embedded(None, UNREADABLE)
     return vectors
 
 
@@ -82,17 +91,20 @@ def store_gallery(fleet: Fleet, household: str, release: Release, vectors: Vecto
         revision = find_household(session, household, lock=True).revision
         owner = {"household": household, "release": release.digest}
         wanted = backlog_of(session, household, release.digest).photos.keys()
-        session.add_all(Embedding(**owner, photo=photo, vector=vectors[photo]) for photo in wanted & vectors.keys())
+        session.add_all(Embedding(**owner, photo=photo, **vars(vectors[photo])) for photo in wanted & vectors.keys())
         if wanted <= vectors.keys():
-            means = _gallery(session, household, release).means
+            means = gallery_of(session, household, release).means
             listed = {pet: None if mean is None else mean.tolist() for pet, mean in means.items()}
             names = {pet.id: pet.name for pet in pets_of(session, household)}
             session.merge(StoredGallery(**owner, revision=revision, names=names, means=listed))
 
 
-def _gallery(session: Session, household: str, release: Release) -> Gallery:
+def gallery_of(session: Session, household: str, release: Release, without: Container[str | None] = ()) -> Gallery:
+    """From the embeddings that are stored, leaving out the photos that were cut from those sightings."""
     albums: dict[str, list[Portrait]] = {}
     for photo, embedding in _photos(session, household, release.digest):
+        if photo.sighting in without:
+            continue
         album = albums.setdefault(photo.pet, [])
         if embedding and embedding.vector is not None:
             album.append(Portrait(embedding.vector, photo.night))
@@ -113,4 +125,5 @@ def _photos(session: Session, household: str, release: str) -> Sequence[tuple[Ph
 
 
 def backlog_of(session: Session, household: str, release: str) -> Backlog:
-    return Backlog(household, {photo.id: photo.key for photo, done in _photos(session, household, release) if not done})
+    waiting = [photo for photo, done in _photos(session, household, release) if not done]
+    return Backlog(household, {photo.id: (photo.key, photo.box) for photo in waiting})

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from bowlsight.errors import BowlsightError
 from bowlsight.storage import Storage
 
-INBOX, QUARANTINE = "inbox/", "quarantine/"
+INBOX, QUARANTINE, FOR_TRAINING = "inbox/", "quarantine/", "fleet/"
 
 
 def folders_by_id(household: str) -> list[str]:
@@ -20,7 +20,7 @@ def folders_by_name(name: str) -> list[str]:
 
 def training_folder(household: str) -> str:
     """Copies of its photos, made for training. They can be made again."""
-    return f"fleet/{household}/"
+    return f"{FOR_TRAINING}{household}/"
 
 
 def album_folder(household: str, pet: str) -> str:

@@ -39,7 +39,7 @@ def enrol(fleet: Fleet, household: str, pet: str, data: bytes) -> Enrolled:
     face, roster = enrolment_face(findings), roster_for(fleet, household, release.digest)
     warnings = warnings_about(findings, pet, roster.gallery, roster.names, release.spec.thresholds)
 
-    photo = new_photo(household, pet, data, face.at_night)
+    photo = new_photo(household, pet, data, face.detection.box, face.at_night)
     fleet.storage.put(photo.key, data)
     with erased_if_refused(fleet.storage, photo.key), fleet.catalog.writing() as session:
         kept = add_photo(session, photo, release.digest, face.embedding)
@@ -53,10 +53,10 @@ def enrol(fleet: Fleet, household: str, pet: str, data: bytes) -> Enrolled:
     return Enrolled(kept.id, warnings)
 
 
-def new_photo(household: str, pet: str, data: bytes, night: bool) -> Photo:
+def new_photo(household: str, pet: str, data: bytes, box: Floats, night: bool) -> Photo:
     photo, digest = new_id(), hashlib.sha256(data).hexdigest()
     key = album_folder(household, pet) + photo
-    return Photo(household=household, id=photo, pet=pet, digest=digest, key=key, night=night)
+    return Photo(household=household, id=photo, pet=pet, digest=digest, key=key, box=box, night=night)
 
 
 def add_photo(session: Session, photo: Photo, release: str, embedding: Floats | None) -> Photo:
@@ -94,12 +94,15 @@ def remove_photo(fleet: Fleet, household: str, pet: str, photo: str) -> None:
 
 
 def drop_photos(session: Session, household: str, which: ColumnElement[bool]) -> list[str]:
-    """Delete the rows. Returns the objects to erase after the commit. The caller holds the household's lock."""
+    """Returns the objects to erase after the commit, with any copies made for training."""
+    keys = delete_photos(session, household, which)
+    return [*keys, training_folder(household)] if keys else []
+
+
+def delete_photos(session: Session, household: str, which: ColumnElement[bool]) -> Sequence[str]:
+    """Delete the rows, and return their objects. The caller holds the household's lock."""
     chosen = select(Photo.id).filter_by(household=household).where(which)
     session.execute(delete(Embedding).filter_by(household=household).where(Embedding.photo.in_(chosen)))
-    if not (
-        keys := session.scalars(delete(Photo).filter_by(household=household).where(which).returning(Photo.key)).all()
-    ):
-        return []
-    find_household(session, household).revision += 1
-    return [*keys, training_folder(household)]
+    keys = session.scalars(delete(Photo).filter_by(household=household).where(which).returning(Photo.key)).all()
+    find_household(session, household).revision += bool(keys)
+    return keys

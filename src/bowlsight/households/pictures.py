@@ -21,19 +21,14 @@ def visit_thumbnail(fleet: Fleet, household: str, visit: str) -> bytes:
         best = session.get(StoredSighting, (household, find_visit(session, household, visit).best))
     if not best:
         raise NotFound("the visit has just changed: ask again")
-    return picture_of(fleet, best, THUMBNAIL_SIDE)
+    frame = frame_of(fleet, best)
+    return _small(frame, THUMBNAIL_SIDE) if best.box is None else cut_out(frame, best.box, THUMBNAIL_SIDE)[0]
 
 
 def photo_thumbnail(fleet: Fleet, household: str, pet: str, photo: str) -> bytes:
     with fleet.catalog.reading() as session:
         key = find_photo(session, household, pet, photo).key
     return _small(decode(fleet.storage.get(key).data), THUMBNAIL_SIDE)
-
-
-def picture_of(fleet: Fleet, sighting: StoredSighting, side: int) -> bytes:
-    """The face, or the whole frame if it had none."""
-    frame = frame_of(fleet, sighting)
-    return _small(frame if sighting.box is None else _around(frame, sighting.box), side)
 
 
 def frame_of(fleet: Fleet, sighting: StoredSighting) -> Image:
@@ -44,11 +39,13 @@ def frame_of(fleet: Fleet, sighting: StoredSighting) -> Image:
     return frame_at(fleet.storage.get(capture.key).data, sighting.at - capture.captured_at)
 
 
-def _around(frame: Image, box: Floats) -> Image:
+def cut_out(frame: Image, box: Floats, side: int) -> tuple[bytes, Floats]:
+    """A JPEG of the face, and where its box is in that."""
     centre, reach = (box[:2] + box[2:]) / 2, (0.5 + MARGIN) * max(box[2:] - box[:2])
     last = np.array(frame.shape[1::-1]) - 1
     (left, top), (right, bottom) = (np.clip(centre + way * reach, 0, last).astype(int) for way in (-1, 1))
-    return frame[top : bottom + 1, left : right + 1]
+    face = frame[top : bottom + 1, left : right + 1]
+    return _small(face, side), (box - (left, top, left, top)) * min(1, side / max(face.shape[:2]))
 
 
 def _small(image: Image, side: int) -> bytes:

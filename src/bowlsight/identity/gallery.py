@@ -48,7 +48,7 @@ class Match:
 @dataclass(frozen=True)
 class Gallery:
     means: Mapping[str, Floats | None]
-    """None for a pet whose photos show this release no face."""
+    """None for a pet with no usable photo."""
 
     @classmethod
     def of(cls, embeddings: Mapping[str, Sequence[Floats]]) -> "Gallery":

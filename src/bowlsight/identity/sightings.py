@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from bowlsight.identity.gallery import Match
+from bowlsight.vision.face import SAME_PLACE
 from bowlsight.vision.geometry import Floats, overlap
 
 MOMENT = timedelta(seconds=0.6)
 """In a clip, too short for two dogs to change places."""
-SAME_PLACE = 0.3
 CLEAR = 0.5
 
 

@@ -1,1 +1,1 @@
-"""How captures arrive in bulk: the inbox, uploads into it, and ingestion."""
+"""How captures arrive in bulk: the inbox and its ingestion, archives, and a second look at either."""

@@ -2,18 +2,19 @@
 
 import re
 from collections.abc import Iterator
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, timedelta, tzinfo
 from itertools import islice
 from pathlib import PurePosixPath
 
 from pydantic import BaseModel
 
-from bowlsight.errors import Invalid
+from bowlsight.errors import Invalid, TooLarge
 from bowlsight.households.objects import INBOX
 from bowlsight.intake.times import parse_time
 from bowlsight.storage import Storage
 from bowlsight.storage.names import checked_id
 from bowlsight.storage.objects import Entry
+from bowlsight.vision.clips import MAX_CLIP_BYTES
 from bowlsight.vision.photos import is_hidden
 
 SETTLING = timedelta(seconds=2)
@@ -41,6 +42,11 @@ def is_settled(entry: Entry) -> bool:
     return abs(datetime.now(UTC) - entry.modified) >= SETTLING
 
 
+def check_size(entry: Entry) -> None:
+    if entry.size > MAX_CLIP_BYTES:
+        raise TooLarge(f"the file is larger than {MAX_CLIP_BYTES // 2**20} MiB")
+
+
 def household_name(entry: Entry) -> str:
     return entry.key.removeprefix(INBOX).partition("/")[0]
 
@@ -54,9 +60,13 @@ def bowl_and_time(entry: Entry) -> tuple[str, datetime]:
             raise Invalid("the key should be inbox/<household>/<bowl>/<capture time>[_suffix].<ext>")
 
 
-def time_in(name: str) -> datetime | None:
-    """None for a name that makes no attempt at a time, such as `feeding.mp4` or `1.jpg`."""
-    return parse_time(EXTENSION.sub("", name).partition("_")[0]) if re.match(r"[0-9]{4}", name) else None
+def time_in(name: str, zone: tzinfo | None = None) -> datetime | None:
+    return parse_time(EXTENSION.sub("", name).partition("_")[0], zone) if claims_a_time(name) else None
+
+
+def claims_a_time(name: str) -> bool:
+    """`feeding.mp4` and `1.jpg` do not."""
+    return bool(re.match(r"[0-9]{4}", name))
 
 
 def extension_of(name: str) -> str:

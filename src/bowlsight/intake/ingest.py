@@ -12,7 +12,7 @@ from pydantic import BaseModel, PositiveInt
 
 from bowlsight.catalog.base import now
 from bowlsight.catalog.tables import Household
-from bowlsight.errors import Erased, Invalid, NotFound, TooLarge
+from bowlsight.errors import Erased, Invalid, NotFound
 from bowlsight.households import erasure
 from bowlsight.households.accounts import household_named
 from bowlsight.households.captures import Observation, Origin, observe, record
@@ -22,16 +22,16 @@ from bowlsight.spread import Spread, batched
 from bowlsight.storage import Storage
 from bowlsight.storage.objects import Entry
 from bowlsight.storage.releases import get_release
-from bowlsight.vision.clips import MAX_CLIP_BYTES
 from bowlsight.vision.pipeline import Pipeline
 
 logger = logging.getLogger(__name__)
 
+UPLOADS_PER_PAGE = 10_000
 CAPTURES_PER_COMMIT = 64
 
 
 class Ingest(BaseModel, frozen=True):
-    limit: PositiveInt = 10_000
+    limit: PositiveInt = 100_000
     """Uploads in one run, not counting those that it defers. The rest wait for the next."""
 
 
@@ -50,7 +50,7 @@ class IngestReport(BaseModel):
 
 @dataclass(frozen=True)
 class Upload:
-    key: str
+    entry: Entry
     origin: Origin
 
 
@@ -64,7 +64,7 @@ class Read:
 def ingest(fleet: Fleet, request: Ingest, spread: Spread) -> IngestReport:
     started, outcomes, waiting = now(), Counter[str](), filter(inbox.is_settled, inbox.waiting(fleet.storage))
     # Deferred uploads are passed over, or a household with enough of them would hold up all that come after it.
-    while page := list(islice(waiting, request.limit - outcomes.total() + outcomes["deferred"])):
+    while page := list(islice(waiting, min(UPLOADS_PER_PAGE, request.limit - outcomes.total() + outcomes["deferred"]))):
         admitted = list(_admit(fleet, page))
         outcomes.update(outcome for outcome in admitted if isinstance(outcome, str))
         uploads = [upload for upload in admitted if isinstance(upload, Upload)]
@@ -92,7 +92,7 @@ def _admit(fleet: Fleet, page: Sequence[Entry]) -> Iterator[Upload | str]:
             try:
                 yield _upload(entry, home)
             except Invalid as reason:
-                place = quarantine.place_for(fleet.storage, entry.key, home.id if home else None, reason)
+                place = quarantine.place_for(fleet.storage, entry, home.id if home else None, reason)
                 fleet.storage.move(entry.key, place)
                 yield "quarantined"
 
@@ -101,23 +101,22 @@ def _upload(entry: Entry, home: Household | None) -> Upload:
     bowl, captured_at = inbox.bowl_and_time(entry)
     if not home:
         raise Invalid(f"there is no household {inbox.household_name(entry)}")
-    if entry.size > MAX_CLIP_BYTES:
-        raise TooLarge(f"the file is larger than {MAX_CLIP_BYTES // 2**20} MiB")
-    return Upload(entry.key, Origin(home.id, bowl, captured_at, entry.modified))
+    inbox.check_size(entry)
+    return Upload(entry, Origin(home.id, bowl, captured_at, entry.modified))
 
 
 def _start_worker(storage: Storage, release: str) -> Callable[[Upload], Read | str]:
     pipeline = Pipeline(get_release(storage, release))
 
     def read(upload: Upload) -> Read | str:
-        stored = storage.get(upload.key)
+        stored = storage.get(key := upload.entry.key)
         try:
-            seen = observe(storage, pipeline, upload.origin, stored.data, inbox.extension_of(upload.key))
+            seen = observe(storage, pipeline, upload.origin, stored.data, inbox.extension_of(key))
         except Invalid as reason:
-            storage.put(quarantine.place_for(storage, upload.key, upload.origin.household, reason), stored.data)
-            storage.delete(upload.key, stored.version)
+            storage.put(quarantine.place_for(storage, upload.entry, upload.origin.household, reason), stored.data)
+            storage.delete(key, stored.version)
             return "quarantined"
-        return Read(upload.key, stored.version, seen)
+        return Read(key, stored.version, seen)
 
     def read_or_defer(upload: Upload) -> Read | str:
         try:
@@ -125,7 +124,7 @@ def _start_worker(storage: Storage, release: str) -> Callable[[Upload], Read | s
         except NotFound:  # another run, or an erasure, has seen to it
             return "repeated"
         except Exception:
-            logger.exception("%s could not be read", upload.key)
+            logger.exception("an upload of household %s could not be read", upload.origin.household)
             return "deferred"
 
     return read_or_defer
@@ -143,6 +142,6 @@ def _commit(fleet: Fleet, reads: Sequence[Read]) -> list[str]:
     except Erased:
         return ["erased"] * len(reads)
     except Exception:  # one bad household must not hold up the fleet
-        logger.exception("%s and %d more could not be recorded", reads[0].key, len(reads) - 1)
+        logger.exception("uploads of household %s could not be recorded", reads[0].observation.origin.household)
         return ["deferred"] * len(reads)
     return ["recorded" if is_new else "repeated" for _, is_new in recorded]

@@ -55,6 +55,7 @@ def platform_environment(settings: Settings, addresses: Addresses, admin_key: st
         "PREFECT_SERVER_API_CORS_ALLOWED_ORIGINS": addresses.prefect,
         "PREFECT_SERVER_UI_STATIC_DIRECTORY": str(scratch / "prefect-ui"),
         "PREFECT_SERVER_CONCURRENCY_LEASE_STORAGE": "prefect.server.concurrency.lease_storage.filesystem",
+        "PREFECT_FLOWS_HEARTBEAT_FREQUENCY": "30",
         "PREFECT_RUNNER_POLL_FREQUENCY": "2",
         "MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false",  # nine idle processes otherwise
     }

@@ -7,11 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import get_args
 
-from botocore.exceptions import BotoCoreError, ClientError
-from sqlalchemy.exc import SQLAlchemyError
-
-from bowlsight.errors import BowlsightError
 from bowlsight.households.fleet import Fleet
+from bowlsight.households.outages import outages_explained
 from bowlsight.local import ports
 from bowlsight.local.environment import platform_environment, ray_head_environment
 from bowlsight.local.flow_names import FlowName
@@ -43,7 +40,8 @@ def running(settings: Settings, port: int, say: Callable[[str], None]) -> Iterat
         addresses = Addresses(
             api=ports.url(api), prefect=ports.url(prefect), mlflow=ports.url(mlflow), ray=ports.url(ray)
         )
-        _set_up(settings)
+        with outages_explained():
+            Fleet.open(settings).set_up(Release.load())
         # Not under the home folder or TMPDIR: the path of each of Ray's sockets has to fit in 103 bytes.
         scratch, admin_key = Path(tempfile.mkdtemp(prefix="bs-", dir="/tmp")), home.admin_key()
         environment = platform_environment(settings, addresses, admin_key, scratch)
@@ -58,13 +56,6 @@ def running(settings: Settings, port: int, say: Callable[[str], None]) -> Iterat
             _deploy(platform, api, say)
             home.announce(addresses)
             yield platform
-
-
-def _set_up(settings: Settings) -> None:
-    try:
-        Fleet.open(settings).set_up(Release.load())
-    except (SQLAlchemyError, BotoCoreError, ClientError, OSError) as error:
-        raise BowlsightError(f"the catalog or the object store cannot be used: {error}") from None
 
 
 def _start_ray(processes: Processes, gcs: int, dashboard: int, scratch: Path, settings: Settings) -> None:

@@ -1,13 +1,10 @@
-"""Whether a challenger may replace the champion."""
+"""Whether a new release may replace the live one."""
 
-from itertools import product
+from collections.abc import Sequence
 
 from pydantic import BaseModel
 
-from bowlsight.evaluation.scorecard import Scorecard
-
-GAIN = {"right": 1, "wrong": -1, "stranger_named": -1}
-"""The direction in which each rate is better."""
+from bowlsight.evaluation.paired import Difference
 
 
 class Verdict(BaseModel, frozen=True):
@@ -18,18 +15,19 @@ class Verdict(BaseModel, frozen=True):
         return f"{'passed' if self.passed else 'failed'}: {self.reason}"
 
 
-def judge(challenger: Scorecard, champion: Scorecard) -> Verdict:
-    """No worse on any rate for single frames, in any condition, and better on one."""
-    better, worse = [], []
-    for condition, name in product(challenger, GAIN):
-        new, old = (scorecard[condition].flat()[f"frames/{name}"] for scorecard in (challenger, champion))
-        change = f"{condition} {name} {new:.3f} against {old:.3f}"
-        if GAIN[name] * (new - old) > 0:
-            better.append(change)
-        elif new != old:
-            worse.append(change)
-    if worse:
-        return Verdict(passed=False, reason=f"worse than the champion on {', '.join(worse)}")
-    if not better:
-        return Verdict(passed=False, reason="no better than the champion")
-    return Verdict(passed=True, reason=f"better than the champion on {', '.join(better)}")
+def judge(differences: Sequence[Difference]) -> Verdict:
+    """Worse in nothing, and better in something."""
+    if worse := _listed(differences, "worse"):
+        return Verdict(passed=False, reason=f"worse than the live release on {worse}")
+    if better := _listed(differences, "better"):
+        return Verdict(passed=True, reason=f"better than the live release on {better}")
+    return Verdict(passed=False, reason="no better than the live release")
+
+
+def judge_replay(differences: Sequence[Difference]) -> Verdict:
+    worse = _listed(differences, "worse")
+    return Verdict(passed=not worse, reason=f"worse than the live release on {worse}" if worse else "no worse")
+
+
+def _listed(differences: Sequence[Difference], verdict: str) -> str:
+    return ", ".join(str(difference) for difference in differences if difference.verdict == verdict)

@@ -1,13 +1,13 @@
 """A training run's record in MLflow."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from mlflow import MlflowClient
 from mlflow.entities import Metric, Param
 
-from bowlsight.evaluation.scorecard import Scorecard
+from bowlsight.evaluation.paired import Difference
 from bowlsight.vision.geometry import Image
 
 EXPERIMENT = "bowlsight"
@@ -37,12 +37,14 @@ class Run:
         )
 
     def log_picture(self, name: str, image: Image) -> None:
-        self._client.log_image(self.id, image, f"pictures/{name}.png")
+        self._client.log_image(self.id, image, f"{name}.png")
 
-    def log_scorecards(self, **scorecards: Scorecard) -> None:
-        for side, scorecard in scorecards.items():
-            for condition, figures in scorecard.items():
-                self.log_figures(f"{side}/{condition}", figures.flat())
+    def log_text(self, name: str, text: str) -> None:
+        self._client.log_text(self.id, text, name)
+
+    def log_comparison(self, differences: Sequence[Difference]) -> None:
+        self.log_figures("challenger", {f"{found.slice}/{found.measure}": found.new for found in differences})
+        self.log_figures("champion", {f"{found.slice}/{found.measure}": found.old for found in differences})
 
     def __enter__(self) -> "Run":
         return self

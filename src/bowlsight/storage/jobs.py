@@ -8,12 +8,14 @@ from pydantic import BaseModel
 from bowlsight.errors import BowlsightError
 from bowlsight.storage.objects import Storage
 
+JOBS = "jobs/"
+
 Message = TypeVar("Message", bound=BaseModel)
 
 
 class Mailbox:
     def __init__(self, storage: Storage, job: str) -> None:
-        self._storage, self._request, self._reply = storage, f"jobs/{job}/request.json", f"jobs/{job}/reply.json"
+        self._storage, self._request, self._reply = storage, f"{JOBS}{job}/request.json", f"{JOBS}{job}/reply.json"
 
     def ask(self, request: BaseModel) -> None:
         self._storage.put(self._request, request.model_dump_json().encode())

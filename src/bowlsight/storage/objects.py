@@ -43,3 +43,7 @@ class Storage(Protocol):
 
     def upload_url(self, key: str, size: int, seconds: int) -> str | None:
         """An address that takes a PUT of that one object with no key, if the store can make one."""
+
+
+def older_than(time: datetime, storage: Storage, prefix: str) -> list[str]:
+    return [entry.key for entry in storage.list(prefix) if entry.modified < time]

@@ -1,7 +1,14 @@
 """Releases in object storage, by digest."""
 
+from contextlib import suppress
+
+from bowlsight.errors import Invalid, NotFound
 from bowlsight.release import Release
 from bowlsight.storage.objects import Storage
+
+
+class Damaged(OSError):
+    """An outage, and no fault of whoever asked."""
 
 
 def put_release(storage: Storage, release: Release) -> str:
@@ -11,7 +18,14 @@ def put_release(storage: Storage, release: Release) -> str:
 
 
 def get_release(storage: Storage, digest: str) -> Release:
-    release = Release.read(lambda name: storage.get(f"releases/{digest}/{name}").data)
-    if release.digest != digest:
-        raise OSError(f"the stored files of release {digest} are damaged")
-    return release
+    with suppress(Invalid, NotFound):
+        release = Release.read(lambda name: storage.get(f"releases/{digest}/{name}").data)
+        if release.digest == digest:
+            return release
+    raise Damaged(f"the stored files of release {digest} are missing or damaged")
+
+
+def is_whole(storage: Storage, digest: str) -> bool:
+    with suppress(Damaged):
+        return bool(get_release(storage, digest))
+    return False

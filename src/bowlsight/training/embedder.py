@@ -75,16 +75,7 @@ class EmbedderTask(Task):
         return rng.choice(len(weights), len(weights), p=weights / weights.sum())
 
     def sample(self, index: int, rng: Generator) -> Sample:
-        crop, landmarks = maybe_mirrored(self._train[index], rng)
-        if self.recipe.augmentation == "mild":
-            image = relight(reframe(crop, rng, shift=0, zoom=0, tilt=0), rng)
-        else:
-            if rng.random() < 0.25:  # many dogs were photographed against one background, which would give them away
-                elsewhere = self._train[rng.integers(len(self._train))].image()
-                crop = against(backdrop_from(elsewhere, rng), crop, landmarks)
-            image, _ = any_conditions(crop_tightly(reframe(crop, rng), rng, chance=0.15), NO_POINTS, rng)
-            image = occlude(image, rng, chance=0.2)
-        sample = {"image": self._shrunk(image), "dog": self._labels[index]}
+        sample = {"image": self._augmented(self._train[index], self._train, rng), "dog": self._labels[index]}
         return sample if self._lessons is None else sample | {"lesson": self._lessons[index]}
 
     def forward(self, batch: Batch) -> Tensor:
@@ -107,8 +98,18 @@ class EmbedderTask(Task):
         return {"error": errors[self.recipe.judged_by], **figures}
 
     def pictures(self) -> list[Image]:
-        rng = default_rng(0)
-        return [self.sample(index, rng)["image"] for index in rng.integers(len(self._train), size=16)]
+        """The fleet's photos are never copied out."""
+        rng, public = default_rng(0), [crop for crop in self._train if not crop.fleet]
+        return [self._augmented(public[index], public, rng) for index in rng.permutation(len(public))[:16]]
+
+    def _augmented(self, example: Example, others: Sequence[Example], rng: Generator) -> Image:
+        crop, landmarks = maybe_mirrored(example, rng)
+        if self.recipe.augmentation == "mild":
+            return self._shrunk(relight(reframe(crop, rng, shift=0, zoom=0, tilt=0), rng))
+        if rng.random() < 0.25:  # many dogs were photographed against one background, which would give them away
+            crop = against(backdrop_from(others[int(rng.integers(len(others)))].image(), rng), crop, landmarks)
+        image, _ = any_conditions(crop_tightly(reframe(crop, rng), rng, chance=0.15), NO_POINTS, rng)
+        return self._shrunk(occlude(image, rng, chance=0.2))
 
     def _fleet_rank1(self) -> float:
         known = [crop for crop in self._train if crop.fleet]

@@ -1,24 +1,29 @@
 """What a retrain is asked to do, and what its jobs hand to each other."""
 
+from collections.abc import Sequence
+
 from pydantic import BaseModel, PositiveInt
 
+from bowlsight.datasets import store
+from bowlsight.datasets.fleet import as_data_sets, contributions
 from bowlsight.datasets.manifest import Manifest
-from bowlsight.evaluation.scorecard import Scorecard
+from bowlsight.errors import Invalid
+from bowlsight.evaluation.households import shards_for
+from bowlsight.evaluation.paired import Difference
+from bowlsight.households.fleet import Fleet
 from bowlsight.release import Part
+from bowlsight.settings import Settings
 from bowlsight.training.recipes import Recipe, find_recipe
 
 
-class Plan(BaseModel, frozen=True):
+class Order(BaseModel, frozen=True):
     run: str
     part: Part
     recipe_name: str
     epochs: PositiveInt | None
     backbone: str | None
-    base: str
-    """The digest of the release that supplies the other parts."""
-    shards: list[str]
-    val_shards: list[str]
-    test_shards: list[str]
+    workers: PositiveInt
+    gpu: bool
 
     @property
     def recipe(self) -> Recipe:
@@ -28,13 +33,28 @@ class Plan(BaseModel, frozen=True):
     def model_key(self) -> str:
         return f"training/{self.run}/{self.part}.onnx"
 
+    @property
+    def checkpoints(self) -> str:
+        return f"training/{self.run}/checkpoints/"
+
+
+class Plan(Order, frozen=True):
+    base: str
+    """The digest of the release that supplies the other parts."""
+    datasets: list[str]
+    shards: list[str]
+    val_shards: list[str]
+    test_shards: list[str]
+
+    def lineage(self, manifest: Manifest) -> dict[str, str]:
+        about = {"part": self.part, "recipe": self.recipe_name, "base": self.base, "data": manifest.digest}
+        return about | {"datasets": ", ".join(self.datasets), "manifest": manifest.key}
+
 
 class Training(BaseModel, frozen=True):
     plan: Plan
     manifest: Manifest
     mlflow_run: str
-    workers: PositiveInt
-    gpu: bool
 
 
 class Trained(BaseModel, frozen=True):
@@ -44,5 +64,20 @@ class Trained(BaseModel, frozen=True):
 class Comparison(BaseModel, frozen=True):
     digest: str
     """Of the challenger, calibrated and in object storage."""
-    challenger: Scorecard
-    champion: Scorecard
+    differences: list[Difference]
+
+
+def draw_up(fleet: Fleet, settings: Settings, order: Order, datasets: Sequence[str], with_fleet: bool) -> Plan:
+    """Refuses at once what could not finish. Ray would wait for ever for a GPU that is not there."""
+    find_recipe(order.part, order.recipe_name)
+    if order.gpu and order.workers > settings.batch_gpus:
+        raise Invalid(f"{order.workers} workers need a GPU each, and BOWLSIGHT_BATCH_GPUS is {settings.batch_gpus}")
+    if order.workers > 2 * settings.batch_cpus:
+        raise Invalid(f"{order.workers} workers are too many for the {settings.batch_cpus} of BOWLSIGHT_BATCH_CPUS")
+    data = as_data_sets(contributions(fleet.catalog), order.run) if with_fleet else []
+    if datasets or not data or store.registered(fleet.storage):
+        data += store.find(fleet.storage, datasets)
+    return Plan(
+        **vars(order), base=fleet.live_release(), datasets=[dataset.name for dataset in data],
+        shards=store.shards_of(data), val_shards=shards_for("val", data), test_shards=shards_for("test", data),
+    )  # fmt: skip

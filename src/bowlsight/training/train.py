@@ -1,20 +1,24 @@
 """From examples and a recipe to an exported model."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import torch
 from numpy.random import default_rng
 
 from bowlsight.datasets.example import Example
+from bowlsight.errors import Invalid
 from bowlsight.release import Part
 from bowlsight.training.detector import DetectorTask
 from bowlsight.training.embedder import EmbedderTask
 from bowlsight.training.export import export
 from bowlsight.training.landmarks import LandmarkTask
 from bowlsight.training.loop import OnEpoch, fit
+from bowlsight.training.networks import Detector, Embedder, Landmarker, Network
 from bowlsight.training.recipes import EmbedderRecipe, Recipe
 from bowlsight.training.task import Task
+
+NETWORKS: dict[Part, Callable[..., Network]] = {"detector": Detector, "landmarks": Landmarker, "embedder": Embedder}
 
 
 def train(
@@ -42,6 +46,17 @@ def train(
     torch.manual_seed(recipe.seed)
     fitted(task := DetectorTask(recipe, examples) if part == "detector" else LandmarkTask(recipe, examples))
     return task
+
+
+@torch.no_grad()
+def rehearse(part: Part, recipe: Recipe) -> None:
+    """Build the network, with its downloads, and put one batch through it."""
+    if isinstance(recipe, EmbedderRecipe) and recipe.teacher:
+        rehearse(part, recipe.teacher)
+    try:
+        NETWORKS[part](recipe)(torch.zeros(2, recipe.size, recipe.size, 3, dtype=torch.uint8))
+    except Exception as error:
+        raise Invalid(f"the {part} cannot be built on {recipe.backbone}: {error}") from None
 
 
 def to_onnx(task: Task) -> bytes:

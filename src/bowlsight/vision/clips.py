@@ -15,6 +15,7 @@ MAX_CLIP_BYTES = 256 * 2**20
 MAX_CLIP_SECONDS = 600
 MAX_CLIP_PIXELS = 4096 * 2304
 FRAMES_PER_SECOND = 4
+SUFFIXES = {".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi"}
 # Left to itself, FFmpeg also opens playlists, and fetches the addresses in them.
 CONTAINERS = {"format_whitelist": "mov,mp4,matroska,webm,avi"}
 

@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 
 from bowlsight.vision.detect import Detection
-from bowlsight.vision.geometry import Floats, Image, area
+from bowlsight.vision.geometry import Floats, Image, area, overlap
 
+SAME_PLACE = 0.3
+"""The overlap of two boxes."""
 GREY = 2
 """Levels between the strongest and the weakest colour of a pixel."""
 BYSTANDER_AREA = 0.4
@@ -51,6 +53,10 @@ class Face:
         box = [round(float(edge), 1) for edge in self.detection.box]
         return {"box": box, "score": round(self.detection.score, 4), "rejected": self.rejected}
 
+    def measurements(self) -> dict[str, Any]:
+        landmarks, embedding = self.landmarks.astype(float).round(2), self.embedding.astype(float).round(5)
+        return {"landmarks": landmarks.tolist(), "embedding": embedding.tolist()}
+
 
 @dataclass(frozen=True)
 class Findings:
@@ -69,6 +75,11 @@ class Findings:
         """The face of the photo's one dog, gated or not. None if there is no face, or no telling whose photo it is."""
         candidates = self.subjects() or self.faces[:1]
         return candidates[0] if len(candidates) == 1 else None
+
+    def face_at(self, box: Floats) -> Face | None:
+        """The one in the place where another release saw a face."""
+        near = [face for face in self.faces if overlap(box, face.detection.box) >= SAME_PLACE]
+        return max(near, key=lambda face: float(overlap(box, face.detection.box)), default=None)
 
     def unfit_as_portrait(self) -> str | None:
         """Why the photo cannot stand for one dog."""

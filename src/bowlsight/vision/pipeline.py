@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 
+import numpy as np
+
 from bowlsight.release import Release
 from bowlsight.vision.align import align, fill
 from bowlsight.vision.detect import Detection, detect
@@ -10,7 +12,7 @@ from bowlsight.vision.embed import embed
 from bowlsight.vision.face import Face, Findings, Stage
 from bowlsight.vision.gates import has_eyes, has_pose, has_structure
 from bowlsight.vision.geometry import Floats, Image, move
-from bowlsight.vision.landmarks import find_landmarks
+from bowlsight.vision.landmarks import UPRIGHT, find_landmarks
 from bowlsight.vision.quality import is_blank, is_blurred
 from bowlsight.vision.runtime import Model
 
@@ -35,6 +37,12 @@ class Pipeline:
             return Findings([], Stage.QUALITY if is_blurred(frame, self._limits) else Stage.DETECTION)
         faces = sorted((self._examine(frame, found, timed) for found in detections), key=lambda f: bool(f.rejected))
         return Findings(faces, faces[0].rejected)
+
+    def face_at(self, frame: Image, box: Floats) -> Face:
+        """The face that is known to be there, even if this release's detector misses it."""
+        if found := self.run(frame).face_at(box):
+            return found
+        return self._examine(frame, Detection(0.0, box, UPRIGHT, np.zeros(3)), nullcontext)
 
     def embed(self, crop: Image) -> Floats:
         return embed(self._models["embedder"], crop)

@@ -39,6 +39,7 @@ def upgrade() -> None:
         sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
         sa.Column("digest", sa.String(), nullable=False),
         sa.Column("previous", sa.String(), nullable=True),
+        sa.Column("pinned", sa.Boolean(), nullable=False),
         sa.PrimaryKeyConstraint("id", name="pk_live_release"),
     )
     op.create_table(
@@ -121,6 +122,7 @@ def upgrade() -> None:
         sa.Column("pet", sa.String(), nullable=False),
         sa.Column("digest", sa.String(), nullable=False),
         sa.Column("key", sa.String(), nullable=False),
+        sa.Column("box", sa.LargeBinary(), nullable=False),
         sa.Column("night", sa.Boolean(), nullable=False),
         sa.Column("sighting", sa.String(), nullable=True),
         sa.Column("taken_at", sa.DateTime(timezone=True), nullable=False),
@@ -159,6 +161,7 @@ def upgrade() -> None:
         sa.Column("photo", sa.String(), nullable=False),
         sa.Column("release", sa.String(), nullable=False),
         sa.Column("vector", sa.LargeBinary(), nullable=True),
+        sa.Column("rejected", sa.String(), nullable=True),
         sa.ForeignKeyConstraint(["household", "photo"], ["photos.household", "photos.id"], name="fk_embeddings_photos"),
         sa.ForeignKeyConstraint(["household"], ["households.id"], name="fk_embeddings_households"),
         sa.PrimaryKeyConstraint("household", "photo", "release", name="pk_embeddings"),
