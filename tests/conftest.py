@@ -5,7 +5,6 @@ from uuid import uuid4
 
 import boto3
 import pytest
-import sqlalchemy
 from hypothesis import settings
 
 from bowlsight.catalog import Catalog
@@ -16,6 +15,7 @@ from bowlsight.release import Release
 from bowlsight.storage import open_storage
 from bowlsight.vision.pipeline import Pipeline
 from tests.builders import Home
+from tests.servers import needs, new_database
 
 os.environ.update(NO_CALLS_OUT)
 for name in [name for name in os.environ if name.startswith("BOWLSIGHT_")]:
@@ -23,10 +23,6 @@ for name in [name for name in os.environ if name.startswith("BOWLSIGHT_")]:
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
-
-
-def needs(variable, what):
-    return os.environ.get(variable) or pytest.skip(f"needs {what}: set {variable}, as .ci/run does")
 
 
 @pytest.fixture(scope="session")
@@ -51,13 +47,8 @@ def sqlite(tmp_path):
 
 @pytest.fixture
 def postgres():
-    server, database = sqlalchemy.make_url(needs("TEST_POSTGRES_URL", "PostgreSQL")), f"test_{uuid4().hex}"
-    with sqlalchemy.create_engine(
-        server, isolation_level="AUTOCOMMIT", poolclass=sqlalchemy.NullPool
-    ).connect() as admin:
-        admin.exec_driver_sql(f"CREATE DATABASE {database}")
-        yield server.set(database=database).render_as_string(hide_password=False)
-        admin.exec_driver_sql(f"DROP DATABASE {database} WITH (FORCE)")
+    with new_database() as url:
+        yield url
 
 
 @pytest.fixture

@@ -3,10 +3,12 @@ from functools import cache
 
 import pytest
 
+from bowlsight.datasets.example import Example
 from bowlsight.evaluation.comparison import Side, differences, new_mistakes
 from bowlsight.evaluation.paired import paired
 from bowlsight.registry.gate import judge
 from bowlsight.release import Thresholds
+from tests.builders import photo
 from tests.evaluation.made_up import calibrated, readings
 
 
@@ -55,6 +57,6 @@ def test_the_fleets_own_dogs_are_a_slice_and_never_a_picture():
     careless, careful = Side(mixed, Thresholds(similarity=0.2)), Side(mixed, Thresholds(similarity=0.6))
     assert "fleet stranger named" in judge(list(differences(careless, careful))).reason
     shown = new_mistakes(careless, careful)
-    assert shown
-    assert not any(photo.fleet for mistake in shown for photo in (mistake.photo, *mistake.taken_for))
+    assert shown[0].strip(lambda source: Example(source, photo("Rex"))).shape == (128, 4 * 171 + 32, 3)
+    assert not any(seen.fleet for mistake in shown for seen in (mistake.photo, *mistake.taken_for))
     assert new_mistakes(careful, careless) == []

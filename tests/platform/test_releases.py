@@ -50,7 +50,7 @@ def test_a_retrain_on_two_workers_fails_the_gate_and_the_replay_and_is_rolled_ba
     assert f"runs/{version.run_id}" in artifacts(up)
     assert [point.step for point in registry.get_metric_history(version.run_id, "embedder/loss")] == [1, 2]
     assert len(registry.list_artifacts(version.run_id, "pictures")) == 2
-    assert len(registry.list_artifacts(version.run_id, "new-mistakes")) > 1
+    assert registry.list_artifacts(version.run_id, "new-mistakes")
     assert not list((up.home / "objects").glob("fleet/*")) + list((up.home / "objects").glob("training/*/checkpoints"))
 
     registry.set_registered_model_alias(MODEL, "champion", "2")

@@ -3,6 +3,7 @@
 import numpy as np
 import onnxruntime
 
+from bowlsight.errors import Invalid
 from bowlsight.vision.geometry import Floats, Image
 
 
@@ -15,7 +16,10 @@ class Model:
         options.intra_op_num_threads = 1
         available = onnxruntime.get_available_providers()
         providers = [name for name in ("CUDAExecutionProvider", "CPUExecutionProvider") if name in available]
-        self._session = onnxruntime.InferenceSession(onnx, options, providers=providers)
+        try:
+            self._session = onnxruntime.InferenceSession(onnx, options, providers=providers)
+        except Exception as error:  # its errors share no base class
+            raise Invalid(f"a model of the release cannot be loaded: {error}") from None
 
     @property
     def size(self) -> int:
