@@ -13,7 +13,7 @@ up: install
 	$(BIN)/bowlsight up
 
 test: install
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup
 
 # Installs PostgreSQL and an S3 server with micromamba. `make drills ONLY=quick` runs those that CI does.
 drills: install

@@ -24,7 +24,7 @@ COLUMNS = ("captures", "lost", "doubled", "wrongly named")
 
 class Site(Up):
     def __init__(self, home, database, storage):
-        super().__init__(home)
+        super().__init__(home, no_proxy="127.0.0.1")
         self.s3 = Relay(urlparse(needs("TEST_S3_URL", "an S3 server")).port)
         self.database = Relay(sqlalchemy.make_url(database).port)
         self.use(database, storage)

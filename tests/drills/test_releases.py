@@ -1,7 +1,6 @@
 import signal
 
 import onnx
-import pytest
 from mlflow import MlflowClient
 
 from bowlsight.registry.gate import Verdict
@@ -44,7 +43,6 @@ def test_a_training_worker_killed(site, settle):
     settle({"captures": 0, "lost": epochs - len(trained), "doubled": published - 1, "wrongly named": 0})
 
 
-@pytest.mark.quick
 def test_rollout_then_rollback_under_load_while_pets_are_enrolled(site, ledger, settle, starter):
     def enrol(dog):
         site.enrol(f"/v1/households/{ledger.name}", dog)

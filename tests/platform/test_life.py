@@ -11,7 +11,7 @@ from bowlsight.intake.inbox import SETTLING
 from bowlsight.local.ports import loopback_client
 from tests.builders import ENROLLED, at, bearer, clip, drawing, photo
 
-pytestmark = pytest.mark.platform
+pytestmark = [pytest.mark.platform, pytest.mark.xdist_group("platform")]
 
 HOME = "/v1/households/the-smiths"
 

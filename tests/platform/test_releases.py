@@ -7,7 +7,7 @@ import pytest
 from bowlsight.registry.versions import MODEL
 from tests.builders import photo
 
-pytestmark = pytest.mark.platform
+pytestmark = [pytest.mark.platform, pytest.mark.xdist_group("platform")]
 
 
 def artifacts(up):

@@ -17,7 +17,7 @@ import pytest
 from bowlsight.intake.inbox import SETTLING
 from tests.builders import at, clip, drawing, photo
 
-pytestmark = pytest.mark.platform
+pytestmark = [pytest.mark.platform, pytest.mark.xdist_group("platform")]
 
 
 def upload(up, household, captures):

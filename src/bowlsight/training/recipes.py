@@ -95,7 +95,7 @@ RECIPES: dict[Part, dict[str, Recipe]] = {
     },
     "embedder": {
         "default": EmbedderRecipe(
-            "vit_small_patch14_dinov2.lvd142m", size=112, epochs=11, learning_rate=2e-4, batch=48, weight_decay=0.05,
+            "vit_small_patch14_dinov2.lvd142m", size=112, epochs=8, learning_rate=2e-4, batch=48, weight_decay=0.05,
             layer_decay=0.85, precision="bfloat16", weights="int8", arcface_weight=0.02, teacher=TEACHER, keep="last",
         ),
         "everbowl": EVERBOWL,
