@@ -4,9 +4,23 @@ import numpy as np
 
 from bowlsight.release import Limits
 from bowlsight.vision import scheme
-from bowlsight.vision.align import CROP_SIZE
+from bowlsight.vision.align import CROP_SIZE, fill
 from bowlsight.vision.detect import Detection
-from bowlsight.vision.geometry import Floats
+from bowlsight.vision.face import Face, Stage
+from bowlsight.vision.geometry import Floats, Image, move
+from bowlsight.vision.quality import is_blurred
+
+
+def failed_stage(frame: Image, face: Face, limits: Limits) -> Stage | None:
+    passed = {
+        Stage.QUALITY: not is_blurred(face.crop, limits),
+        Stage.DETECTION: face.detection.score >= limits.min_confident_score,
+        Stage.EYES: has_eyes(face.detection, limits),
+        Stage.STRUCTURE: has_structure(face.landmarks, limits),
+        Stage.ALIGNMENT: fill(frame, face.to_crop) <= limits.max_fill,
+        Stage.POSE: has_pose(move(face.landmarks, face.to_crop), limits),
+    }
+    return next((stage for stage in Stage if not passed[stage]), None)
 
 
 def has_eyes(detection: Detection, limits: Limits) -> bool:

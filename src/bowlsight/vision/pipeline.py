@@ -2,16 +2,17 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
 
 import numpy as np
 
 from bowlsight.release import Release
-from bowlsight.vision.align import align, fill
+from bowlsight.vision.align import align
 from bowlsight.vision.detect import Detection, detect
 from bowlsight.vision.embed import embed
 from bowlsight.vision.face import Face, Findings, Stage
-from bowlsight.vision.gates import has_eyes, has_pose, has_structure
-from bowlsight.vision.geometry import Floats, Image, move
+from bowlsight.vision.gates import failed_stage
+from bowlsight.vision.geometry import Floats, Image
 from bowlsight.vision.landmarks import UPRIGHT, find_landmarks
 from bowlsight.vision.quality import is_blank, is_blurred
 from bowlsight.vision.runtime import Model
@@ -49,19 +50,10 @@ class Pipeline:
 
     def _examine(self, frame: Image, detection: Detection, timed: Stopwatch) -> Face:
         """A face that fails a gate is still measured in full, so that people can see why it failed."""
-        limits = self._limits
         with timed("landmarks"):
             landmarks = find_landmarks(self._models["landmarks"], frame, detection.box, detection.eyes_and_nose)
         with timed("align"):
             crop, to_crop = align(frame, landmarks, self.release.spec.template)
-        passed = {
-            Stage.QUALITY: not is_blurred(crop, limits),
-            Stage.DETECTION: detection.score >= limits.min_confident_score,
-            Stage.EYES: has_eyes(detection, limits),
-            Stage.STRUCTURE: has_structure(landmarks, limits),
-            Stage.ALIGNMENT: fill(frame, to_crop) <= limits.max_fill,
-            Stage.POSE: has_pose(move(landmarks, to_crop), limits),
-        }
-        rejected = next((stage for stage in Stage if not passed[stage]), None)
         with timed("embed"):
-            return Face(detection, landmarks, crop, to_crop, self.embed(crop), rejected)
+            face = Face(detection, landmarks, crop, to_crop, self.embed(crop), rejected=None)
+        return replace(face, rejected=failed_stage(frame, face, self._limits))
