@@ -87,6 +87,11 @@ def test_a_manifest_that_cannot_be_trusted(listed, content, cause):
         listed(content)
 
 
+def test_a_bowl_that_is_spelt_two_ways_does_not_become_two(listed):
+    (problem,) = listed(CLEAN + CLEAN.splitlines()[1].replace("kitchen", "Kitchen")).problems
+    assert "line 3: smith/Kitchen is smith/kitchen elsewhere" in problem
+
+
 def test_a_time_that_came_twice_is_not_guessed(listed):
     (problem,) = listed(CLEAN.replace("05-01T12:00:00Z", "10-25 02:30"), zone=ZoneInfo("Europe/Paris")).problems
     assert "clocks of Europe/Paris changed" in problem

@@ -64,12 +64,17 @@ def survey(source: Storage, manifest: Path | None, assumed: Assumed) -> Survey:
     captures = [key for key in files if PurePosixPath(key).suffix.lower() in photos.SUFFIXES | clips.SUFFIXES]
     rows = _listed(manifest) if manifest else [(key, {"path": key}) for key in captures]
     found = Survey(unlisted=len({*captures} - {_plain(cells["path"]) for _, cells in rows}))
+    spellings: dict[str, str] = {}
     for place, cells in rows:
         try:
             if not (entry := files.get(_plain(cells["path"]))):
                 raise Invalid(f"the archive has no file {cells['path']!r}")
             time = _time(entry, cells, assumed.zone)
-            found.items.append(_item(entry, cells, time or entry.modified, assumed))
+            item = _item(entry, cells, time or entry.modified, assumed)
+            for name in (item.household, f"{item.household}/{item.bowl}"):
+                if (earlier := spellings.setdefault(name.lower(), name)) != name:
+                    raise Invalid(f"{name} is {earlier} elsewhere, and ids that differ in case would be kept apart")
+            found.items.append(item)
             found.undated += not time
         except Invalid as problem:
             found.problems.append(f"{place}: {problem}{', or give --timezone' * isinstance(problem, NoOffset)}")
