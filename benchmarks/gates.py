@@ -34,7 +34,7 @@ SETTINGS: dict[str, Sequence[float]] = {
     "min_eye_distance": (0, 10, 15),
     "max_cluster_spread": (9, 1, 0.6),
     "min_eye_separation": (0, 0.3, 0.5),
-    "max_fill": (1, 0.6, 0.4, 0.2),
+    "max_fill": (1, 0.8, 0.6, 0.4),
     "min_coverage": (0, 0.3, 0.6),
     "max_yaw_ratio": (99, 4, 2),
 }

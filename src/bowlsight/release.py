@@ -21,16 +21,16 @@ class Limits(BaseModel, frozen=True, extra="forbid"):
     """What the gates let through. docs/pipeline.md says how each quantity is measured."""
 
     min_contrast: float = 3.0
-    min_sharpness: float = 0.01
+    min_sharpness: float = 0.005
     min_score: float = 0.25
     min_confident_score: float = 0.5
-    min_eye_confidence: float = 0.4
+    min_eye_confidence: float = 0.5
     min_eye_distance: float = 10.0
     max_eye_slope: float | None = None
     max_eye_depth: float | None = None
     max_cluster_spread: float = 1.0
     min_eye_separation: float = 0.3
-    max_fill: float = 0.6
+    max_fill: float = 0.8
     min_coverage: float = 0.3
     max_yaw_ratio: float = 4.0
 
