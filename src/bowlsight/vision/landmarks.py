@@ -6,6 +6,8 @@ from bowlsight.vision.geometry import Floats, Image, angle_of, fit_similarity, m
 from bowlsight.vision.runtime import Model
 
 UPRIGHT = np.array([[-1.0, 0.0], [1.0, 0.0], [0.0, 1.5]])
+MARGIN = 0.04
+"""Around a detected box, which more often cuts an ear off than leaves room."""
 
 
 def upright_angle(eyes_and_nose: Floats) -> float:
@@ -21,5 +23,6 @@ def framing(box: Floats, angle: float, size: int) -> Floats:
 
 def find_landmarks(model: Model, image: Image, box: Floats, eyes_and_nose: Floats) -> Floats:
     size = model.size
-    transform = framing(box, upright_angle(eyes_and_nose), size)
+    margin = MARGIN * (box[2:] - box[:2])
+    transform = framing(box + np.concatenate([-margin, margin]), upright_angle(eyes_and_nose), size)
     return move_back(model(warp(image, transform, size, size)), transform)
