@@ -8,6 +8,7 @@ from prefect.types.entrypoint import EntrypointType
 
 from bowlsight.settings import Settings
 from flows.crashes import mark_silent_runs_crashed
+from flows.emotions import emotions
 from flows.erase import erase
 from flows.galleries import galleries
 from flows.ingest import ingest
@@ -16,15 +17,16 @@ from flows.retrain import retrain
 from flows.rollout import rollout
 
 
-def schedules(settings: Settings) -> dict[Flow[..., Any], Schedule | None]:
+def schedules(settings: Settings) -> dict[Flow[..., Any], list[Schedule]]:
     weekly = {"least_new_photos": settings.retrain_after_photos, "gpu": settings.batch_gpus > 0}
     return {
-        ingest: Cron("*/5 * * * *"),
-        galleries: Cron("0 3 * * *"),
-        retrain: Cron("0 4 * * 0", parameters=weekly),
-        rollout: Cron("*/15 * * * *"),
-        reprocess: None,
-        erase: Cron("7 * * * *"),
+        ingest: [Cron("*/5 * * * *")],
+        emotions: [Cron("3-59/15 * * * *")],
+        galleries: [Cron("0 3 * * *")],
+        retrain: [Cron("0 4 * * 0", parameters=weekly)],
+        rollout: [Cron("*/15 * * * *"), Cron("8-59/15 * * * *", parameters={"model": "emotion"})],
+        reprocess: [],
+        erase: [Cron("7 * * * *")],
     }
 
 
@@ -33,11 +35,11 @@ def main() -> None:
     deployments: list[Any] = [
         flow.to_deployment(
             "bowlsight",
-            schedules=[schedule] if schedule and settings.schedules else [],
+            schedules=times if settings.schedules else [],
             concurrency_limit=1,
             entrypoint_type=EntrypointType.MODULE_PATH,
         )
-        for flow, schedule in schedules(settings).items()
+        for flow, times in schedules(settings).items()
     ]
     mark_silent_runs_crashed()
     serve(*deployments, pause_on_shutdown=False, print_starting_message=False)

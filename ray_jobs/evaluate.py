@@ -16,6 +16,7 @@ from ray_jobs.driver import drive
 
 def work(settings: Settings, request: Training) -> Comparison:
     plan, storage, spread = request.plan, open_storage(settings.storage_location), RayData(settings.batch_cpus)
+    assert plan.part != "emotion"
     live, onnx = get_release(storage, plan.base), storage.get(plan.model_key).data
     challenger = assemble(storage, live, plan.part, plan.recipe, onnx, plan.val_shards, spread)
 

@@ -10,7 +10,7 @@ from fastapi_offline import FastAPIOffline
 
 from bowlsight.households.fleet import Fleet
 from bowlsight.settings import Settings
-from serving import bowls, households, identify, keys, overview, pets, photos, problems, review, visits
+from serving import bowls, emotion, households, identify, keys, overview, pets, photos, problems, review, visits
 from serving.headers import SafeHeaders
 from serving.limits import BodyLimit, Queue, Rates
 from serving.metrics import Metrics
@@ -27,7 +27,7 @@ def create_app(fleet: Fleet, settings: Settings) -> FastAPI:
     problems.install(app)
     app.add_middleware(BodyLimit)
     app.add_middleware(SafeHeaders)
-    for routes in (identify, bowls, visits, review, pets, photos, households, keys):
+    for routes in (identify, emotion, bowls, visits, review, pets, photos, households, keys):
         app.include_router(routes.router, prefix="/v1", responses=problems.DOCUMENTED)
     app.include_router(overview.router, responses=problems.DOCUMENTED)
     app.mount("/console", StaticFiles(directory=CONSOLE, html=True))

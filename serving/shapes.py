@@ -14,6 +14,7 @@ from bowlsight.intake.times import parse_time
 from bowlsight.storage.names import ID_PATTERN
 from bowlsight.vision.face import Stage
 
+NO_VERDICT = "It describes how a face looks, and is no verdict on the dog's welfare."
 BINARY = {"schema": {"type": "string", "format": "binary"}}
 TAKES_A_FILE = {"requestBody": {"required": True, "content": {"application/octet-stream": BINARY}}}
 GIVES_A_JPEG: dict[str, Any] = {"response_class": Response, "responses": {200: {"content": {"image/jpeg": BINARY}}}}
@@ -53,6 +54,7 @@ class Visit(BaseModel):
     release: str
     frames: int
     rejections: dict[Stage, int] = Field(description="The frames with no usable face, by stage.")
+    emotion: str | None = Field(description=f"Null for some minutes after the visit, or if unsure. {NO_VERDICT}")
 
     @classmethod
     def of(cls, named: Named) -> "Visit":

@@ -1,7 +1,7 @@
 // One visit: its card, its explanation, and the buttons that correct it.
 
 import { button, make, picture, refresh, table, toast } from "./dom.js";
-import { STAGES, WHY_UNKNOWN, clock, count, date, length } from "./words.js";
+import { NO_VERDICT, STAGES, WHY_UNKNOWN, clock, count, date, length } from "./words.js";
 
 export const thumbnail = (home, visit) =>
   picture(".thumbnail", "The visit's best frame", () => home("GET", `/visits/${visit.id}/thumbnail`));
@@ -46,8 +46,10 @@ async function explain(home, id, pets) {
       nearest && ["Most like", score(nearest)],
       runner_up && ["Next", score(runner_up)],
       ["A name needs", threshold.toFixed(2)],
+      visit.emotion && ["Looks", visit.emotion],
       standing && ["Answered", `${date(standing.made_at)} ${clock(standing.made_at)} ${standing.made_by ?? ""}`],
     ]),
+    visit.emotion ? make("p.faint", {}, NO_VERDICT) : "",
     make("h3", {}, "Who was it?"),
     answers(home, visit, pets),
     make("div.row.spread", {}, button("Close", () => dialog.close()), visit.review && undo(home, visit)),

@@ -20,6 +20,8 @@ export const STAGES = {
   pose: "head turned away",
 };
 
+export const NO_VERDICT = "“Looks” describes a face, as a model sees it. It is no verdict on how your dog feels or fares.";
+
 export const count = (number, thing) => `${number.toLocaleString()} ${thing}${number === 1 ? "" : "s"}`;
 export const clock = (time) => new Date(time).toLocaleTimeString([], { hour: "numeric", minute: "2-digit" });
 export const date = (time) => new Date(time).toLocaleDateString([], { weekday: "short", day: "numeric", month: "short" });

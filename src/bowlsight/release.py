@@ -1,11 +1,12 @@
 """A release: three models, with the template, limits and thresholds that were fitted to them."""
 
 import hashlib
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Literal, get_args
+from typing import Literal, Self, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
 
@@ -13,6 +14,10 @@ from bowlsight.errors import Invalid
 
 Part = Literal["detector", "landmarks", "embedder"]
 PARTS: tuple[Part, ...] = get_args(Part)
+Trainable = Literal[Part, "emotion"]
+Kind = Literal["identification", "emotion"]
+"""Of bundle. Each has its own registered model and its own live pointer."""
+AnySpec = TypeVar("AnySpec", bound=BaseModel)
 STARTER = Path(__file__).with_name("starter")
 SPEC_FILE = "release.json"
 
@@ -21,7 +26,7 @@ class Limits(BaseModel, frozen=True, extra="forbid"):
     """What the gates let through. docs/pipeline.md says how each quantity is measured."""
 
     min_contrast: float = 3.0
-    min_sharpness: float = 0.005
+    min_sharpness: float = 0.01
     min_score: float = 0.25
     min_confident_score: float = 0.5
     min_eye_confidence: float = 0.5
@@ -52,21 +57,18 @@ class Spec(BaseModel, frozen=True, extra="forbid"):
     thresholds: Thresholds = Thresholds()
 
 
-@dataclass(frozen=True)
-class Release:
-    spec: Spec
-    models: Mapping[Part, bytes]
+class Bundle(ABC):
+    """Some files that go live together, named by their digest."""
 
     @classmethod
-    def read(cls, read_file: Callable[[str], bytes]) -> "Release":
-        try:
-            spec = Spec.model_validate_json(read_file(SPEC_FILE))
-        except ValidationError as error:
-            raise Invalid(f"{SPEC_FILE} is not valid: {error}") from None
-        return cls(spec, {part: read_file(f"{part}.onnx") for part in PARTS})
+    @abstractmethod
+    def read(cls, read_file: Callable[[str], bytes]) -> Self: ...
+
+    @abstractmethod
+    def files(self) -> dict[str, bytes]: ...
 
     @classmethod
-    def load(cls, folder: Path = STARTER) -> "Release":
+    def load(cls, folder: Path = STARTER) -> Self:
         try:
             return cls.read(lambda name: (folder / name).read_bytes())
         except OSError as error:
@@ -77,13 +79,22 @@ class Release:
         for name, data in self.files().items():
             (folder / name).write_bytes(data)
 
-    def files(self) -> dict[str, bytes]:
-        spec = self.spec.model_dump_json(indent=2).encode() + b"\n"
-        return {f"{part}.onnx": self.models[part] for part in PARTS} | {SPEC_FILE: spec}
-
     @cached_property
     def digest(self) -> str:
         return digest_of(*self.files().values())
+
+
+@dataclass(frozen=True)
+class Release(Bundle):
+    spec: Spec
+    models: Mapping[Part, bytes]
+
+    @classmethod
+    def read(cls, read_file: Callable[[str], bytes]) -> Self:
+        return cls(parsed(Spec, SPEC_FILE, read_file), {part: read_file(f"{part}.onnx") for part in PARTS})
+
+    def files(self) -> dict[str, bytes]:
+        return {f"{part}.onnx": self.models[part] for part in PARTS} | {SPEC_FILE: written(self.spec)}
 
     @cached_property
     def crop_digest(self) -> str:
@@ -96,6 +107,17 @@ class Release:
 
     def with_spec(self, **changes: Limits | Thresholds) -> "Release":
         return replace(self, spec=self.spec.model_copy(update=changes))
+
+
+def parsed(kind: type[AnySpec], name: str, read_file: Callable[[str], bytes]) -> AnySpec:
+    try:
+        return kind.model_validate_json(read_file(name))
+    except ValidationError as error:
+        raise Invalid(f"{name} is not valid: {error}") from None
+
+
+def written(spec: BaseModel) -> bytes:
+    return spec.model_dump_json(indent=2).encode() + b"\n"
 
 
 def digest_of(*contents: bytes) -> str:

@@ -91,6 +91,9 @@ def test_an_owner_reviews_enrols_and_tries_a_photo(page, owner, home):
         expect(page.locator("main h2")).to_contain_text(said)
         expect(page.get_by_alt_text("The photo, with what was found")).to_be_visible()
 
+    page.locator(".drop", has_text="not stored").evaluate(DROP, base64.b64encode(photo("Rex")).decode())
+    expect(page.get_by_text("no verdict on how your dog feels")).to_be_visible()
+
     go(page, "Settings")
     with page.expect_download() as download:
         page.get_by_role("button", name="CSV").click()

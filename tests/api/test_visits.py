@@ -1,3 +1,4 @@
+import base64
 import csv
 import io
 
@@ -122,3 +123,12 @@ def test_a_time_that_could_mean_several_things_is_refused(owner, home, time):
     answer = owner.post("/bowls/kitchen/frames", content=photo("Rex"), params={"captured_at": time})
     assert (answer.status_code, home.objects("captures/")) == (422, [])
     assert time in answer.json()["detail"]
+
+
+def test_the_emotion_of_a_photo_comes_with_its_heat_map_if_asked(owner):
+    plain, full = (
+        owner.post("/emotion", content=photo("Rex"), params={"heat_map": wanted}).json()["faces"][0]
+        for wanted in (False, True)
+    )
+    assert (plain["heat_map"], plain["emotion"]) == (None, full["emotion"])
+    assert decode(base64.b64decode(full["heat_map"])).shape == (224, 224, 3)

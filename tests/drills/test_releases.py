@@ -5,8 +5,10 @@ from mlflow import MlflowClient
 
 from bowlsight.registry.gate import Verdict
 from bowlsight.registry.runs import Run
-from bowlsight.registry.versions import MODEL, Registry
+from bowlsight.registry.versions import Registry
 from bowlsight.release import Limits
+
+MODEL = "bowlsight-identification"
 
 
 def publish(site, release):

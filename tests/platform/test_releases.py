@@ -4,10 +4,11 @@ import mlflow
 import pandas
 import pytest
 
-from bowlsight.registry.versions import MODEL
 from tests.builders import photo
 
 pytestmark = [pytest.mark.platform, pytest.mark.xdist_group("platform")]
+
+MODEL = "bowlsight-identification"
 
 
 def artifacts(up):
@@ -24,6 +25,8 @@ def test_a_version_loads_as_a_pyfunc(registry):
     model = mlflow.pyfunc.load_model(f"models:/{MODEL}/1")
     (face,) = model.predict(pandas.DataFrame({"photo": [photo("Rex")]}))["faces"][0]
     assert (model.metadata.signature.inputs.input_names(), len(face["landmarks"])) == (["photo"], 46)
+    model = mlflow.pyfunc.load_model("models:/bowlsight-emotion@champion")
+    assert "happy" in model.predict(pandas.DataFrame({"face": [photo("Rex")]}))["scores"][0]
 
 
 def test_a_retrain_on_two_workers_fails_the_gate_and_the_replay_and_is_rolled_back(up, registry, starter):

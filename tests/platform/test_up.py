@@ -48,6 +48,8 @@ def test_captures_go_in_and_named_visits_come_out(up):
     assert "\nbowlsight_stale_galleries 0.0" in up.api.get("/metrics").text
     assert "reprocessed: 3" in up.command("run", "reprocess", f"since={at(0)}", f"until={at(999)}", "household=home")
     assert named(up, home) == ["Rex", "Mabel", "Scout"]
+    assert "deferred: 0" in up.command("run", "emotions")
+    assert "version 1 is live already" in up.command("promote", 1, "--model", "emotion")
 
 
 def test_the_examples_in_the_api_docs(up, tmp_path):
@@ -99,14 +101,16 @@ def test_a_kill_in_mid_ingest_leaves_no_process_and_a_restart_carries_on(up):
     assert (named(up, home), up.key) == (["Rex"], key)
     deployments = up.prefect.post("/deployments/filter").json()
     crons = {
-        found["entrypoint"].split(".")[1]: [s["schedule"]["cron"] for s in found["schedules"]] for found in deployments
+        found["entrypoint"].split(".")[1]: sorted(s["schedule"]["cron"] for s in found["schedules"])
+        for found in deployments
     }
     assert crons == {
         "ingest": ["*/5 * * * *"],
         "galleries": ["0 3 * * *"],
         "retrain": ["0 4 * * 0"],
         "reprocess": [],
-        "rollout": ["*/15 * * * *"],
+        "rollout": ["*/15 * * * *", "8-59/15 * * * *"],
+        "emotions": ["3-59/15 * * * *"],
         "erase": ["7 * * * *"],
     }
     processes = up.processes()

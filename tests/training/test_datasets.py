@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bowlsight.datasets import store
-from bowlsight.datasets.example import Example
-from bowlsight.datasets.formats import divide, draw_dogs, read_folder
+from bowlsight.datasets.example import Example, divide
+from bowlsight.datasets.formats import draw_dogs, read_folder
 from bowlsight.datasets.manifest import freeze
 from bowlsight.errors import Invalid, NotFound
 from bowlsight.spread import in_process

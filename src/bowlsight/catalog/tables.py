@@ -10,10 +10,10 @@ from bowlsight.vision.geometry import Floats
 
 
 class LiveRelease(Table):
-    """One row: the release that names dogs now."""
+    """The release that names dogs now, and in a second row the emotion model."""
 
     __tablename__ = "live_release"
-    id: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    kind: Mapped[str] = mapped_column(primary_key=True)
     digest: Mapped[str]
     previous: Mapped[str | None]
     pinned: Mapped[bool] = mapped_column(default=False)
@@ -137,6 +137,7 @@ class Visit(Record):
         belongs_to("pets", "pet"),
         Index(None, "household", "bowl", "open_until"),
         Index(None, "household", "started_at", "id"),
+        Index(None, "emotion_model", "open_until"),
     )
     bowl: Mapped[str]
     started_at: Mapped[datetime]
@@ -152,6 +153,9 @@ class Visit(Record):
     """`confirmed` if the owner gave the answer that the faces did, `corrected` if another."""
     frames: Mapped[int]
     rejections: Mapped[dict[str, int]] = mapped_column(JSON)
+    emotion: Mapped[str | None]
+    emotion_model: Mapped[str | None]
+    """None until one has looked."""
 
 
 class Change(Owned):

@@ -8,7 +8,9 @@ import typer
 from bowlsight.cli.stores import configured_fleet
 from bowlsight.errors import Invalid
 from bowlsight.local.flow_names import FlowName
-from bowlsight.release import Part
+from bowlsight.release import Kind, Trainable
+
+Model = Annotated[Kind, typer.Option(help="Each has its own versions.")]
 
 
 def run(
@@ -20,7 +22,7 @@ def run(
 
 
 def retrain(
-    part: Annotated[Part, typer.Argument()] = "embedder",
+    part: Annotated[Trainable, typer.Argument()] = "embedder",
     recipe: str = "default",
     data: Annotated[list[str] | None, typer.Option(help="A data set; repeat for more.", show_default="all")] = None,
     fleet: Annotated[bool, typer.Option(help="Add the photos of households that have opted in.")] = True,
@@ -41,21 +43,25 @@ def promote(
     version: Annotated[int, typer.Argument(min=1, help="Its number in MLflow.")],
     override: Annotated[str | None, typer.Option(metavar="REASON", help="For one that failed the gate.")] = None,
     replay: Annotated[bool, typer.Option(help="Stop if it does worse on recent confirmed visits.")] = True,
+    model: Model = "identification",
 ) -> None:
     """Make a version the champion, and roll it out."""
-    _run("rollout", version=version, override=override, replay=replay)
+    _run("rollout", model=model, version=version, override=override, replay=replay)
 
 
-def rollback(lift: Annotated[bool, typer.Option("--lift", help="Let rollouts go on.")] = False) -> None:
+def rollback(
+    lift: Annotated[bool, typer.Option("--lift", help="Let rollouts go on.")] = False, model: Model = "identification"
+) -> None:
     """Go back to the release before, and stay there. Needs only the catalog and the object store."""
     from bowlsight.households.live import lift_rollback, roll_back
 
     with configured_fleet() as fleet:
         if lift:
-            lift_rollback(fleet.catalog)
+            lift_rollback(fleet.catalog, model)
             typer.echo("Lifted. The next rollout makes MLflow's champion live.")
         else:
-            typer.echo(f"Release {roll_back(fleet)} is live. Move MLflow's champion before you lift this with --lift.")
+            digest = roll_back(fleet, model)
+            typer.echo(f"Release {digest} is live. Move MLflow's champion before you lift this with --lift.")
 
 
 def _run(flow: FlowName, /, **parameters: Any) -> None:

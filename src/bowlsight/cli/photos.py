@@ -2,13 +2,16 @@
 
 import json
 from collections.abc import Callable, Iterator, Sequence
-from itertools import chain, count
+from itertools import chain, count, zip_longest
 from pathlib import Path
 from typing import Annotated, Any
 
 import PIL.Image
 import typer
 
+from bowlsight.emotion.explained import Explained
+from bowlsight.emotion.model import EmotionModel
+from bowlsight.emotion.reader import EmotionReader
 from bowlsight.errors import Invalid
 from bowlsight.identity.album import Portrait, choose
 from bowlsight.identity.enrolment import enrolment_face
@@ -31,13 +34,19 @@ def inspect(
     as_json: AsJson = False,
     draw: Annotated[Path | None, typer.Option(help="Save an overlay of each photo in this folder.")] = None,
     release: ReleaseFolder = STARTER,
+    emotion: Annotated[bool, typer.Option("--emotion", help="Also say how each face looks.")] = False,
+    emotion_model: Annotated[Path, typer.Option(help="Its folder.", show_default="the starter")] = STARTER,
 ) -> None:
     """Find every face in each photo, with its landmarks, its embedding and any stage that rejects it."""
+    reader = EmotionReader(EmotionModel.load(emotion_model)) if emotion else None
 
     def describe(path: Path, image: Image, findings: Findings) -> list[Fields]:
+        looks = [Explained.of(reader, image, face) for face in findings.faces] if reader else []
         if draw:
-            _save_overlay(draw, path.stem, overlay(image, findings))
-        return [face.measurements() for face in findings.faces]
+            _save_overlay(draw, path.stem, overlay(image, findings, [look.picture() for look in looks]))
+        return [
+            face.measurements() | (look.summary() if look else {}) for face, look in zip_longest(findings.faces, looks)
+        ]
 
     _report(Pipeline(Release.load(release)), paths, describe, as_json)
 
@@ -105,6 +114,8 @@ def _in_words(result: Fields) -> str:
 
 def _face_in_words(face: Fields) -> str:
     where = f"at {[round(edge) for edge in face['box']]}"
+    if "emotion" in face:
+        where += f" that looks {face['looks']}" if face["looks"] else " with no clear look"
     if face["rejected"]:
         return f"a face {where} (rejected at {face['rejected']})"
     if face.get("similarity") is None:

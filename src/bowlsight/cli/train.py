@@ -8,13 +8,13 @@ import typer
 
 from bowlsight.cli.stores import configured_storage
 from bowlsight.errors import BowlsightError
-from bowlsight.release import STARTER, Part, Release, digest_of
+from bowlsight.release import STARTER, Bundle, Release, Trainable, digest_of
 from bowlsight.spread import in_process
 from bowlsight.training.recipes import find_recipe
 
 
 def train(
-    part: Part,
+    part: Trainable,
     out: Annotated[Path, typer.Option(help="The folder for the new release, and for its checkpoints.")],
     data: Annotated[list[str] | None, typer.Option(help="A data set; repeat for more.", show_default="all")] = None,
     base: Annotated[Path, typer.Option(help="Supplies the other parts.", show_default="the starter release")] = STARTER,
@@ -27,7 +27,7 @@ def train(
     from bowlsight.datasets.manifest import freeze
     from bowlsight.datasets.preprocess import STEPS
     from bowlsight.evaluation.households import shards_for
-    from bowlsight.training.assemble import assemble, with_limits
+    from bowlsight.training.assemble import assemble, assemble_emotion, with_limits
 
     try:
         from bowlsight.training import train as training
@@ -38,7 +38,7 @@ def train(
     logging.getLogger("bowlsight").setLevel(logging.INFO)
     storage, chosen = configured_storage(), find_recipe(part, recipe, epochs, backbone)
     release = with_limits(Release.load(base), chosen)
-    datasets = store.find(storage, data or [])
+    datasets = store.for_part(part, store.find(storage, data or []))
     shards, val_shards = store.shards_of(datasets), shards_for("val", datasets) if part == "embedder" else []
     # Checkpoints are named for what made them, so that other data or another recipe never resumes from them.
     run = digest_of(repr((part, chosen, shards, part in STEPS and release.crop_digest)).encode())
@@ -46,7 +46,11 @@ def train(
     training.rehearse(part, chosen)
     manifest = freeze(storage, run, part, release, shards, in_process)
     typer.echo(f"Preprocessed {manifest}")
-    task = training.train(part, chosen, store.load(storage, manifest.shards), out / "checkpoints" / run)
-    release = assemble(storage, release, part, chosen, training.to_onnx(task), val_shards, in_process)
-    release.save(out)
-    typer.echo(f"Release {release.digest} is in {out}")
+    examples = store.load(storage, manifest.shards)
+    onnx = training.to_onnx(training.train(part, chosen, examples, out / "checkpoints" / run))
+    if part == "emotion":
+        trained: Bundle = assemble_emotion(onnx, examples)
+    else:
+        trained = assemble(storage, release, part, chosen, onnx, val_shards, in_process)
+    trained.save(out)
+    typer.echo(f"Release {trained.digest} is in {out}")

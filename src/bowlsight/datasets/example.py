@@ -1,6 +1,7 @@
 """One labelled photo."""
 
-from collections.abc import Iterable
+import zlib
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -9,6 +10,7 @@ from bowlsight.vision.photos import decode
 
 Split = Literal["train", "val", "test"]
 """`val` picks checkpoints and thresholds; `test` is seen only by the promotion gate."""
+HELD_OUT_SHARE = 0.1
 
 
 @dataclass(frozen=True)
@@ -24,8 +26,17 @@ class Example:
     """Its landmarks are a release's own."""
     fleet: bool = False
     """From the fleet's own cameras, and not from a public set."""
+    label: str | None = None
+    """How the face looks, or the condition that the dog was in."""
+    clip: str | None = None
+    seconds: float = 0.0
     rejected: str | None = None
     """Why preprocessing left it out."""
+
+    @property
+    def group(self) -> str:
+        """What it is not independent of."""
+        return self.dog or self.clip or self.source
 
     def image(self) -> Image:
         return decode(self.photo)
@@ -33,3 +44,15 @@ class Example:
 
 def in_split(examples: Iterable[Example], split: Split) -> list[Example]:
     return [example for example in examples if example.split == split and not example.rejected]
+
+
+def labels_of(examples: Iterable[Example]) -> list[str]:
+    return sorted({example.label for example in examples if example.label and not example.rejected})
+
+
+def divide(groups: Sequence[str], with_test: bool) -> dict[str, Split]:
+    """Hold out a tenth of the groups for `val`, by the hash of their names, and another for `test` if asked."""
+    shuffled = sorted(set(groups), key=lambda name: (zlib.crc32(name.encode()), name))
+    val = round(len(shuffled) * HELD_OUT_SHARE)
+    held_out = 2 * val if with_test else val
+    return {name: "val" if rank < val else "test" if rank < held_out else "train" for rank, name in enumerate(shuffled)}

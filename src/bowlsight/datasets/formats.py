@@ -1,7 +1,6 @@
 """The folder layouts that can be registered as data sets."""
 
 import json
-import zlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,17 +8,17 @@ from typing import Literal
 
 import numpy as np
 
-from bowlsight.datasets.example import Example, Split
+from bowlsight.datasets.example import Example, Split, divide
+from bowlsight.datasets.labelled import read_labelled
 from bowlsight.errors import Invalid
 from bowlsight.simulation.dogs import DrawnDog
 from bowlsight.vision import scheme
 from bowlsight.vision.geometry import Floats, rescale
 from bowlsight.vision.photos import albums_in, decode, encode, photos_in, read_photo
 
-Format = Literal["dogs", "dogflw", "unlabelled", "no-dog"]
+Format = Literal["dogs", "dogflw", "unlabelled", "no-dog", "emotion"]
 
 LONGEST_SIDE = 1280
-HELD_OUT_SHARE = 0.1
 
 
 @dataclass(frozen=True)
@@ -33,6 +32,9 @@ def read_folder(
     folder: Path, layout: Format | None, split: Split | None, on_skip: Callable[[Path, str], None]
 ) -> Iterator[Example]:
     """The folder's examples: all in one split if that is given, or else divided dog by dog."""
+    if layout == "emotion":
+        yield from read_labelled(folder, split, on_skip)
+        return
     layout = layout or ("dogflw" if (folder / "images").is_dir() and (folder / "labels").is_dir() else "dogs")
     listing = _list(folder, layout)
     groups = [item.dog or item.path.name for item in listing]
@@ -56,14 +58,6 @@ def draw_dogs(seeds: Sequence[int], photos_each: int, split: Split | None = None
             yield Example(f"{dog}/{number}", photo, split or splits[dog], dog=dog, landmarks=drawing.landmarks.tolist())
 
 
-def divide(groups: Sequence[str], with_test: bool) -> dict[str, Split]:
-    """Hold out a tenth of the groups for `val`, by the hash of their names, and another for `test` if asked."""
-    shuffled = sorted(set(groups), key=lambda name: (zlib.crc32(name.encode()), name))
-    val = round(len(shuffled) * HELD_OUT_SHARE)
-    held_out = 2 * val if with_test else val
-    return {name: "val" if rank < val else "test" if rank < held_out else "train" for rank, name in enumerate(shuffled)}
-
-
 def _list(folder: Path, layout: Format) -> list[Listed]:
     match layout:
         case "dogs":
@@ -71,7 +65,7 @@ def _list(folder: Path, layout: Format) -> list[Listed]:
         case "dogflw":
             photos = photos_in(folder / "images")
             return [Listed(path, labels=folder / "labels" / f"{path.stem}.json") for path in photos]
-        case "unlabelled" | "no-dog":
+        case _:
             return [Listed(path) for path in photos_in(folder)]
 
 

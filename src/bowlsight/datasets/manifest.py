@@ -11,7 +11,7 @@ from bowlsight.datasets import store
 from bowlsight.datasets.example import Split
 from bowlsight.datasets.preprocess import preprocess
 from bowlsight.errors import Invalid
-from bowlsight.release import Part, Release, digest_of
+from bowlsight.release import Release, Trainable, digest_of
 from bowlsight.spread import Spread
 from bowlsight.storage import Storage
 from bowlsight.storage.parquet import to_parquet
@@ -25,6 +25,7 @@ class Row:
     """The digest of the photo, as it is trained on."""
     split: Split
     dog: str | None
+    label: str | None
     has_landmarks: bool
     rejected: str | None
 
@@ -42,7 +43,9 @@ class Manifest(BaseModel, frozen=True):
         return f"{self.photos} photos; left out: {reasons or 'none'}"
 
 
-def freeze(storage: Storage, run: str, part: Part, base: Release, shards: Sequence[str], spread: Spread) -> Manifest:
+def freeze(
+    storage: Storage, run: str, part: Trainable, base: Release, shards: Sequence[str], spread: Spread
+) -> Manifest:
     listed = dict(spread(partial(_start_worker, storage, part, base), shards))
     rows = sorted((row for shard in listed.values() for row in shard), key=lambda row: row.source)
     _check(part, [row for row in rows if not row.rejected])
@@ -56,21 +59,25 @@ def freeze(storage: Storage, run: str, part: Part, base: Release, shards: Sequen
     )
 
 
-def _start_worker(storage: Storage, part: Part, base: Release) -> Callable[[str], tuple[str, list[Row]]]:
+def _start_worker(storage: Storage, part: Trainable, base: Release) -> Callable[[str], tuple[str, list[Row]]]:
     pipeline = Pipeline(base)
 
     def rows(shard: str) -> tuple[str, list[Row]]:
         examples = store.load(storage, [key := preprocess(storage, pipeline, part, shard)])
-        return key, [Row(e.source, digest_of(e.photo), e.split, e.dog, bool(e.landmarks), e.rejected) for e in examples]
+        return key, [
+            Row(e.source, digest_of(e.photo), e.split, e.dog, e.label, bool(e.landmarks), e.rejected) for e in examples
+        ]
 
     return rows
 
 
-def _check(part: Part, usable: Sequence[Row]) -> None:
+def _check(part: Trainable, usable: Sequence[Row]) -> None:
     for split in ("train", "val"):
         rows = [row for row in usable if row.split == split]
         albums = Counter(row.dog for row in rows if row.dog)
         if part == "embedder" and sum(photos >= 2 for photos in albums.values()) < 2:
             raise Invalid(f"the embedder needs two or more dogs, with two usable photos each, in the {split} split")
-        if part != "embedder" and not any(row.has_landmarks for row in rows):
+        if part == "emotion" and len({row.label for row in rows}) < 2:
+            raise Invalid(f"the emotion model needs faces with two or more labels in the {split} split")
+        if part in ("detector", "landmarks") and not any(row.has_landmarks for row in rows):
             raise Invalid(f"the {part} model needs photos with landmarks in the {split} split: add a dogflw data set")

@@ -5,15 +5,17 @@ from dataclasses import asdict, replace
 
 from bowlsight.datasets import store
 from bowlsight.datasets.example import Example
-from bowlsight.release import Part
+from bowlsight.emotion.reader import whole_face
+from bowlsight.release import Trainable
 from bowlsight.storage import Storage
 from bowlsight.storage.parquet import to_parquet
+from bowlsight.vision.face import Stage
 from bowlsight.vision.geometry import move
 from bowlsight.vision.photos import encode
 from bowlsight.vision.pipeline import Pipeline
 
 
-def preprocess(storage: Storage, pipeline: Pipeline, part: Part, shard: str) -> str:
+def preprocess(storage: Storage, pipeline: Pipeline, part: Trainable, shard: str) -> str:
     """The key of the shard as that part needs it, which is made once for each detector and landmark model."""
     if part not in STEPS:
         return shard
@@ -44,7 +46,17 @@ def _label(pipeline: Pipeline, example: Example) -> Example:
     return replace(example, landmarks=findings.faces[0].landmarks.tolist(), model_labelled=True)
 
 
-STEPS: dict[Part, tuple[str, Callable[[Pipeline, Example], Example]]] = {
+def crop_whole_face(pipeline: Pipeline, example: Example) -> Example:
+    """A face that is no good for naming may still show an expression, so only doubt that it is a face refuses it."""
+    findings = pipeline.run(image := example.image())
+    if not (face := findings.portrait()) or face.rejected == Stage.DETECTION:
+        return replace(example, photo=b"", rejected=findings.unfit_as_portrait())
+    crop, landmarks = whole_face(image, face.landmarks)
+    return replace(example, photo=encode(crop), landmarks=landmarks.tolist())
+
+
+STEPS: dict[Trainable, tuple[str, Callable[[Pipeline, Example], Example]]] = {
     "embedder": ("crops", _crop),
+    "emotion": ("faces", crop_whole_face),
     "detector": ("labels", _label),
 }

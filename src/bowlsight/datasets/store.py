@@ -10,6 +10,7 @@ from pydantic import BaseModel
 from bowlsight.datasets.example import Example, Split
 from bowlsight.errors import Invalid, NotFound
 from bowlsight.households.objects import FOR_TRAINING
+from bowlsight.release import Trainable
 from bowlsight.spread import batched
 from bowlsight.storage import Storage
 from bowlsight.storage.names import checked_id
@@ -26,16 +27,21 @@ class DataSet(BaseModel, frozen=True):
     albums: dict[Split, list[int]]
     """How many photos each dog has, by split."""
     with_landmarks: int
+    with_labels: int = 0
 
     def __str__(self) -> str:
         photos = ", ".join(f"{count} {split}" for split, count in self.photos.items())
+        labelled = f"; with an emotion: {self.with_labels}" if self.with_labels else ""
         dogs = sum(map(len, self.albums.values()))
-        return f"{self.name}: photos: {photos}; named dogs: {dogs}; photos with landmarks: {self.with_landmarks}"
+        return (
+            f"{self.name}: photos: {photos}; named dogs: {dogs}; photos with landmarks: {self.with_landmarks}"
+            + labelled
+        )
 
 
 def register(storage: Storage, name: str, examples: Iterable[Example]) -> DataSet:
     """Store the examples under a name, in place of what had that name. Runs in progress keep their shards."""
-    key, shards, with_landmarks = _index_key(name), [], 0
+    key, shards, with_landmarks, with_labels = _index_key(name), [], 0, 0
     dogs: dict[Split, Counter[str]] = defaultdict(Counter)
     photos: Counter[str] = Counter()
     for batch in batched(examples, PHOTOS_PER_SHARD):
@@ -47,10 +53,13 @@ def register(storage: Storage, name: str, examples: Iterable[Example]) -> DataSe
             if example.dog:
                 dogs[example.split][example.dog] += 1
         with_landmarks += sum(example.landmarks is not None for example in batch)
+        with_labels += sum(example.label is not None for example in batch)
     if not shards:
         raise Invalid(f"no readable photo was found for the data set {name}")
     albums = {split: list(counts.values()) for split, counts in dogs.items()}
-    dataset = DataSet(name=name, shards=shards, photos=photos, albums=albums, with_landmarks=with_landmarks)
+    dataset = DataSet(
+        name=name, shards=shards, photos=photos, albums=albums, with_landmarks=with_landmarks, with_labels=with_labels
+    )
     storage.put(key, dataset.model_dump_json().encode())
     return dataset
 
@@ -73,6 +82,11 @@ def shards_of(datasets: Iterable[DataSet]) -> list[str]:
     return [shard for dataset in datasets for shard in dataset.shards]
 
 
+def for_part(part: Trainable, datasets: Sequence[DataSet]) -> list[DataSet]:
+    """Those that are worth reading for it."""
+    return [dataset for dataset in datasets if part != "emotion" or dataset.with_labels]
+
+
 def load(storage: Storage, shards: Iterable[str]) -> list[Example]:
     """A household can take its shards back at any moment."""
     examples = []
@@ -91,4 +105,5 @@ def _index_key(name: str) -> str:
 
 def _qualified(example: Example, name: str) -> Example:
     """Two data sets can each have a Rex."""
-    return replace(example, source=f"{name}/{example.source}", dog=example.dog and f"{name}/{example.dog}")
+    dog, clip = (own and f"{name}/{own}" for own in (example.dog, example.clip))
+    return replace(example, source=f"{name}/{example.source}", dog=dog, clip=clip)

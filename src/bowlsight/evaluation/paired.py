@@ -9,14 +9,21 @@ from pydantic import BaseModel
 
 from bowlsight.vision.geometry import Floats
 
-Measure = Literal["right", "wrong", "stranger_named", "look_alike_named", "milliseconds"]
+Measure = Literal["right", "wrong", "stranger_named", "look_alike_named", "accuracy", "mislabelled", "milliseconds"]
 Outcomes = Iterable[tuple[str, float]]
 """Each with its group. Those of a group, such as one dog's, are not independent, and are resampled together."""
 
 RESAMPLES = 2000
 INTERVAL = 0.5, 99.5
 """Wide, since a verdict rests on a dozen of these."""
-TOLERANCES: dict[Measure, float] = {"right": 0.02, "wrong": 0.003, "stranger_named": 0.01, "look_alike_named": 0.05}
+TOLERANCES: dict[Measure, float] = {
+    "right": 0.02,
+    "wrong": 0.003,
+    "stranger_named": 0.01,
+    "look_alike_named": 0.05,
+    "accuracy": 0.02,
+    "mislabelled": 0.02,
+}
 """A larger loss counts even where there are too few cases to be sure of it."""
 SAME_SPEED = 0.1
 
@@ -32,7 +39,7 @@ class Difference(BaseModel, frozen=True):
 
     @property
     def verdict(self) -> Literal["worse", "better", "level"]:
-        sign = 1 if self.measure == "right" else -1
+        sign = 1 if self.measure in ("right", "accuracy") else -1
         least, most = sorted([sign * self.low, sign * self.high])
         slack = SAME_SPEED * self.old if self.measure == "milliseconds" else 0
         if most < -slack or sign * (self.old - self.new) > TOLERANCES.get(self.measure, math.inf):

@@ -12,18 +12,18 @@ from sqlalchemy import select
 
 from bowlsight.catalog import Catalog
 from bowlsight.catalog.base import now
-from bowlsight.catalog.tables import Capture, StoredSighting, Visit
+from bowlsight.catalog.tables import StoredSighting, Visit
 from bowlsight.errors import Invalid, NotFound
 from bowlsight.evaluation.paired import Difference, paired
 from bowlsight.evaluation.readings import View
 from bowlsight.evaluation.trials import visit_names
 from bowlsight.households.fleet import Fleet
 from bowlsight.households.galleries import gallery_of, roster_for
+from bowlsight.households.pictures import Spot, spots_of
+from bowlsight.households.placement import sightings_of
 from bowlsight.spread import Spread
 from bowlsight.storage import Storage
 from bowlsight.storage.releases import get_release
-from bowlsight.vision.clips import frame_at
-from bowlsight.vision.geometry import Floats
 from bowlsight.vision.pipeline import Pipeline
 
 RECENT, VISITS, FRAMES = timedelta(days=90), 500, 5
@@ -45,8 +45,7 @@ class Case:
     visit: str
     pet: str | None
     sightings: set[str | None]
-    frames: list[tuple[str, timedelta, Floats]]
-    """The capture, the offset in it, and where the dog was."""
+    frames: list[Spot]
 
 
 def reviewed_visits(catalog: Catalog, limit: int = VISITS) -> Sequence[Visit]:
@@ -70,14 +69,11 @@ def replay(fleet: Fleet, request: Replay, spread: Spread) -> ReplayReport:
 
 def _cases(catalog: Catalog) -> Iterator[Case]:
     """Frames are taken evenly: the clearest would be those that suit the live release."""
-    query = select(StoredSighting, Capture).join(Capture).order_by(StoredSighting.at)
     for visit in reviewed_visits(catalog):
         with catalog.reading() as session:
-            its_own = StoredSighting.household == visit.household, StoredSighting.visit == visit.id
-            rows = session.execute(query.where(*its_own)).all()
-        frames = [(c.key, s.at - c.captured_at, s.box) for s, c in rows if c.key and s.box is not None and s.correction]
-        chosen = frames[:: ceil(len(frames) / FRAMES) or 1]
-        yield Case(visit.household, visit.id, visit.pet, {sighting.id for sighting, _ in rows}, chosen)
+            spots = spots_of(session, visit, StoredSighting.correction.is_not(None), StoredSighting.at)
+            sightings: set[str | None] = {row.id for row in sightings_of(session, visit.household, [visit.id])}
+        yield Case(visit.household, visit.id, visit.pet, sightings, spots[:: ceil(len(spots) / FRAMES) or 1])
 
 
 def _start_worker(storage: Storage, releases: Sequence[str]) -> Callable[[Case], tuple[Case, list[list[View]]]]:
@@ -85,11 +81,11 @@ def _start_worker(storage: Storage, releases: Sequence[str]) -> Callable[[Case],
 
     def look(case: Case) -> tuple[Case, list[list[View]]]:
         views: list[list[View]] = [[] for _ in pipelines]
-        for key, offset, box in case.frames:
+        for spot in case.frames:
             with suppress(NotFound, Invalid):
-                frame = frame_at(storage.get(key).data, offset)
+                frame = spot.frame(storage)
                 for pipeline, seen in zip(pipelines, views, strict=True):
-                    face = pipeline.run(frame).face_at(box)
+                    face = pipeline.run(frame).face_at(spot.box)
                     seen.append(View(face.embedding, face.rejected, face.clarity) if face else View(None))
         return case, views
 

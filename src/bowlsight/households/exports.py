@@ -17,6 +17,7 @@ TEXT, TIME = pyarrow.string(), pyarrow.timestamp("us", "UTC")
 COLUMNS = pyarrow.schema({
     "id": TEXT, "bowl": TEXT, "start": TIME, "end": TIME, "pet": TEXT, "pet_id": TEXT,
     "confidence": pyarrow.float64(), "why_unknown": TEXT, "review": TEXT, "frames": pyarrow.int64(), "release": TEXT,
+    "emotion": TEXT,
 })  # fmt: skip
 
 
@@ -37,7 +38,8 @@ def _rows(catalog: Catalog, household: str, only: Filter) -> Iterator[Sequence[A
     if len(visits) > MAX_EXPORTED:
         raise TooLarge(f"an export holds {MAX_EXPORTED} visits at most: narrow it with `since` and `until`")
     for v, name in reversed(visits):
-        yield v.id, v.bowl, v.started_at, v.ended_at, name, v.pet, v.confidence, v.doubt, v.review, v.frames, v.release
+        answer = name, v.pet, v.confidence, v.doubt, v.review
+        yield v.id, v.bowl, v.started_at, v.ended_at, *answer, v.frames, v.release, v.emotion
 
 
 def _cell(value: Any) -> Any:

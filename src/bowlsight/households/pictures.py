@@ -1,12 +1,19 @@
 """Pictures for people, cut from the originals on request. None is stored, and none carries metadata."""
 
-import numpy as np
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
 
-from bowlsight.catalog.tables import Capture, StoredSighting
+import numpy as np
+from sqlalchemy import ColumnElement, SQLColumnExpression, select
+from sqlalchemy.orm import Session
+
+from bowlsight.catalog.tables import Capture, StoredSighting, Visit
 from bowlsight.errors import NotFound
 from bowlsight.households.fleet import Fleet
 from bowlsight.households.history import find_visit
 from bowlsight.households.photos import find_photo
+from bowlsight.storage import Storage
 from bowlsight.vision.clips import frame_at
 from bowlsight.vision.geometry import Floats, Image, rescale
 from bowlsight.vision.photos import decode, encode
@@ -14,6 +21,28 @@ from bowlsight.vision.photos import decode, encode
 THUMBNAIL_SIDE = 256
 MARGIN = 0.25
 """Around the face box. A later release may align the face otherwise, and should find it all there."""
+
+
+@dataclass(frozen=True)
+class Spot:
+    """Where a face was seen, for a worker that has no catalog."""
+
+    capture: str
+    offset: timedelta
+    box: Floats
+
+    def frame(self, storage: Storage) -> Image:
+        return frame_at(storage.get(self.capture).data, self.offset)
+
+
+def spots_of(session: Session, visit: Visit, which: ColumnElement[bool], order: SQLColumnExpression[Any]) -> list[Spot]:
+    its_own = StoredSighting.household == visit.household, StoredSighting.visit == visit.id
+    query = select(StoredSighting, Capture).join(Capture).where(*its_own)
+    return [
+        Spot(capture.key, seen.at - capture.captured_at, seen.box)
+        for seen, capture in session.execute(query.where(which).order_by(order))
+        if capture.key and seen.box is not None
+    ]
 
 
 def visit_thumbnail(fleet: Fleet, household: str, visit: str) -> bytes:

@@ -100,6 +100,8 @@ def _look(row: StoredSighting) -> Look | None:
 def _describe(visit: Visit, stay: Stay, members: Sequence[StoredSighting], best: StoredSighting) -> None:
     visit.started_at, visit.ended_at, visit.open_until = stay.track.start, stay.track.end, stay.track.open_until
     visit.pet, visit.confidence, visit.doubt = stay.pet, stay.confidence, stay.doubt
+    if visit.best != best.id:
+        visit.emotion = visit.emotion_model = None
     visit.best, visit.release = best.id, best.release
     visit.review = None if not stay.track.label else "confirmed" if stay.pet == stay.guess else "corrected"
     # A frame counts as rejected only if it gave this visit no usable face.

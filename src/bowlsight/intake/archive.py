@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from bowlsight.errors import Invalid
 from bowlsight.households.pets import checked_name
-from bowlsight.intake.inbox import check_size, time_in
+from bowlsight.intake.inbox import time_in
 from bowlsight.intake.times import NoOffset, parse_time
 from bowlsight.sheets import read_sheet
 from bowlsight.storage import Storage
@@ -90,7 +90,7 @@ def _listed(manifest: Path) -> list[tuple[str, dict[str, str]]]:
 
 
 def _item(entry: Entry, cells: Mapping[str, str], time: datetime, assumed: Assumed) -> Item:
-    check_size(entry)
+    clips.check_size(entry.size)
     folders = iter(PurePosixPath(entry.key).parts[:-1])
 
     def named(what: str, otherwise: str | None) -> str:

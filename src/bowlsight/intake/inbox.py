@@ -8,13 +8,12 @@ from pathlib import PurePosixPath
 
 from pydantic import BaseModel
 
-from bowlsight.errors import Invalid, TooLarge
+from bowlsight.errors import Invalid
 from bowlsight.households.objects import INBOX
 from bowlsight.intake.times import parse_time
 from bowlsight.storage import Storage
 from bowlsight.storage.names import checked_id
 from bowlsight.storage.objects import Entry
-from bowlsight.vision.clips import MAX_CLIP_BYTES
 from bowlsight.vision.photos import is_hidden
 
 SETTLING = timedelta(seconds=2)
@@ -40,11 +39,6 @@ def backlog(storage: Storage) -> Backlog:
 
 def is_settled(entry: Entry) -> bool:
     return abs(datetime.now(UTC) - entry.modified) >= SETTLING
-
-
-def check_size(entry: Entry) -> None:
-    if entry.size > MAX_CLIP_BYTES:
-        raise TooLarge(f"the file is larger than {MAX_CLIP_BYTES // 2**20} MiB")
 
 
 def household_name(entry: Entry) -> str:

@@ -22,6 +22,7 @@ from bowlsight.spread import Spread, batched
 from bowlsight.storage import Storage
 from bowlsight.storage.objects import Entry
 from bowlsight.storage.releases import get_release
+from bowlsight.vision.clips import check_size
 from bowlsight.vision.pipeline import Pipeline
 
 logger = logging.getLogger(__name__)
@@ -101,7 +102,7 @@ def _upload(entry: Entry, home: Household | None) -> Upload:
     bowl, captured_at = inbox.bowl_and_time(entry)
     if not home:
         raise Invalid(f"there is no household {inbox.household_name(entry)}")
-    inbox.check_size(entry)
+    check_size(entry.size)
     return Upload(entry, Origin(home.id, bowl, captured_at, entry.modified))
 
 

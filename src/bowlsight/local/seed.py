@@ -1,8 +1,9 @@
-"""Gives an empty registry the starter release as its champion."""
+"""Gives an empty registry the starters as its champions."""
 
+from bowlsight.households.fleet import BUNDLES
 from bowlsight.registry.versions import Registry
-from bowlsight.release import Release
 from bowlsight.settings import Settings
 
 if __name__ == "__main__":
-    Registry(Settings().mlflow_url).seed(Release.load())
+    for kind in BUNDLES:
+        Registry(Settings().mlflow_url, kind).seed()

@@ -1,4 +1,4 @@
-"""Releases as versions of one MLflow model, with the aliases `champion` and `challenger`."""
+"""Releases and emotion models as versions of two MLflow models, each with the aliases `champion` and `challenger`."""
 
 import tempfile
 from collections.abc import Mapping
@@ -11,12 +11,12 @@ from mlflow import MlflowClient
 
 import bowlsight
 from bowlsight.errors import Conflict, NotFound
+from bowlsight.households.fleet import BUNDLES
 from bowlsight.registry import pyfunc
 from bowlsight.registry.gate import Verdict
 from bowlsight.registry.runs import Run
-from bowlsight.release import Release, digest_of
+from bowlsight.release import Bundle, Kind, digest_of
 
-MODEL = "bowlsight-identification"
 ARTIFACT = "model"
 
 
@@ -36,21 +36,23 @@ class Version:
 
 
 class Registry:
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, kind: Kind = "identification") -> None:
+        self.kind, self.model = kind, f"bowlsight-{kind}"
         self._url, self._client = url, MlflowClient(url, url)
 
-    def seed(self, starter: Release) -> None:
+    def seed(self) -> None:
         """Make the starter the champion of an empty registry. Safe to repeat."""
-        if not self._client.search_registered_models(f"name = '{MODEL}'"):
-            self._client.create_registered_model(MODEL, description="Detector, landmarks, embedder and thresholds.")
-        if not self._client.search_model_versions(f"name = '{MODEL}'", max_results=1):
+        if not self._client.search_registered_models(f"name = '{self.model}'"):
+            self._client.create_registered_model(self.model)
+        if not self._client.search_model_versions(f"name = '{self.model}'", max_results=1):
+            starter = BUNDLES[self.kind].load()
             with Run.start(self._url, "starter", {"digest": starter.digest}) as run:
                 self.promote(self._add(starter, run, Verdict(passed=True, reason="the starter release"), {}, ""))
 
-    def publish(self, release: Release, run: Run, verdict: Verdict, lineage: Mapping[str, str], figures: str) -> str:
+    def publish(self, release: Bundle, run: Run, verdict: Verdict, lineage: Mapping[str, str], figures: str) -> str:
         """The new challenger's version number."""
         number = self._add(release, run, verdict, lineage, figures)
-        self._client.set_registered_model_alias(MODEL, "challenger", number)
+        self._client.set_registered_model_alias(self.model, "challenger", number)
         return number
 
     def promote(self, number: str, override: str | None = None) -> None:
@@ -58,40 +60,44 @@ class Registry:
         if override:
             self.tag(number, "override", override)
         self.version(number).check_approved()
-        self._client.set_registered_model_alias(MODEL, "champion", number)
+        self._client.set_registered_model_alias(self.model, "champion", number)
 
     def tag(self, number: str, key: str, value: str) -> None:
-        self._client.set_model_version_tag(MODEL, number, key, value)
+        self._client.set_model_version_tag(self.model, number, key, value)
 
     def champion(self) -> Version:
-        if not (number := self._client.get_registered_model(MODEL).aliases.get("champion")):
-            raise NotFound(f"no version of {MODEL} has the alias champion")
+        if not (number := self._client.get_registered_model(self.model).aliases.get("champion")):
+            raise NotFound(f"no version of {self.model} has the alias champion")
         return self.version(str(number))
 
     def version(self, number: str) -> Version:
-        if not (found := self._client.search_model_versions(f"name = '{MODEL}' AND version_number = {int(number)}")):
-            raise NotFound(f"{MODEL} has no version {number}")
+        if not (
+            found := self._client.search_model_versions(f"name = '{self.model}' AND version_number = {int(number)}")
+        ):
+            raise NotFound(f"{self.model} has no version {number}")
         return Version(number, found[0].run_id or "", found[0].tags)
 
     def last_trained(self) -> datetime:
         """When the newest version's run began."""
-        (newest,) = self._client.search_model_versions(f"name = '{MODEL}'", 1, ["version_number DESC"])
+        (newest,) = self._client.search_model_versions(f"name = '{self.model}'", 1, ["version_number DESC"])
         return datetime.fromtimestamp(self._client.get_run(newest.run_id or "").info.start_time / 1000, UTC)
 
-    def download(self, version: Version) -> Release:
+    def download(self, version: Version) -> Bundle:
         with tempfile.TemporaryDirectory() as folder:
             files = self._client.download_artifacts(version.run_id, f"{ARTIFACT}/{pyfunc.FILES}", folder)
-            release = Release.load(Path(files))
+            release = BUNDLES[self.kind].load(Path(files))
         if release.digest != version.digest:
             raise Conflict(f"the files of version {version.number} do not match its digest {version.digest}")
         return release
 
-    def _add(self, release: Release, run: Run, verdict: Verdict, lineage: Mapping[str, str], figures: str) -> str:
+    def _add(self, release: Bundle, run: Run, verdict: Verdict, lineage: Mapping[str, str], figures: str) -> str:
         with tempfile.TemporaryDirectory() as folder:
             self._client.log_artifacts(run.id, str(pyfunc.save_model(release, Path(folder))), ARTIFACT)
         source = f"{self._client.get_run(run.id).info.artifact_uri}/{ARTIFACT}"
         tags = {**lineage, "digest": release.digest, "code": _code(), "gate": "passed" if verdict.passed else "failed"}
-        made = self._client.create_model_version(MODEL, source, run.id, tags, description=f"{verdict}\n\n{figures}")
+        made = self._client.create_model_version(
+            self.model, source, run.id, tags, description=f"{verdict}\n\n{figures}"
+        )
         return str(made.version)
 
 

@@ -1,7 +1,10 @@
-"""Puts a newly trained part into a release."""
+"""Puts a newly trained part into a release, or an emotion model beside its labels."""
 
 from collections.abc import Sequence
 
+from bowlsight.datasets.example import Example, in_split, labels_of
+from bowlsight.emotion.model import EmotionModel, Spec
+from bowlsight.evaluation.emotions import calibrated
 from bowlsight.evaluation.households import households
 from bowlsight.evaluation.readings import read_split
 from bowlsight.evaluation.trials import calibrate
@@ -25,3 +28,7 @@ def assemble(
         return release.with_spec(thresholds=recipe.thresholds or base.spec.thresholds)
     readings = read_split(storage, release, val_shards, "val", spread)
     return release.with_spec(thresholds=calibrate(list(households(readings))))
+
+
+def assemble_emotion(onnx: bytes, faces: Sequence[Example]) -> EmotionModel:
+    return calibrated(EmotionModel(Spec(labels=tuple(labels_of(faces))), onnx), in_split(faces, "val"))

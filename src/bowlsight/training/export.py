@@ -49,8 +49,9 @@ def export(network: Network, samples: Sequence[Image], weights: str) -> bytes:
 def check(network: Network, exported: bytes, samples: Sequence[Image], tolerance: float) -> None:
     model = Model(exported)
     for image in samples:
-        expected = network(torch.tensor(image)[None])[0].numpy()
-        difference = np.sqrt(np.mean((model(image) - expected) ** 2)) / expected.std()
+        outputs = network(torch.tensor(image)[None])
+        expected = (outputs[-1] if isinstance(outputs, tuple) else outputs)[0].numpy()
+        difference = np.sqrt(np.mean((model.outputs(image)[-1] - expected) ** 2)) / expected.std()
         if not difference <= tolerance:
             raise BowlsightError(f"the ONNX export differs from torch by {difference:.1%}; {tolerance:.0%} is allowed")
 

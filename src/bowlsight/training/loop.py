@@ -23,7 +23,6 @@ from bowlsight.training.task import Figures, Sample, Task
 
 logger = logging.getLogger(__name__)
 
-FINAL_RATE = 0.01
 FROZEN_BELOW = 0.2
 """With layer decay, a layer that would learn slower than this share of the rate is not worth its backward pass."""
 SECONDS_BETWEEN_LINES = 60
@@ -74,6 +73,7 @@ def _train_epoch(
     task: Task, model: torch.nn.Module, optimizer: torch.optim.Optimizer, number: int, device: torch.device
 ) -> float:
     model.train()
+    task.begin_epoch()
     torch.manual_seed(task.recipe.seed + number)
     samples = _EpochSamples(task, number)
     # On a CPU the model needs every core; a GPU needs them all to keep it fed.
@@ -134,11 +134,11 @@ def _optimizer(task: Task) -> torch.optim.Optimizer:
         groups.append({"params": [p for p in task.parameters() if p not in pretrained], "lr_scale": 5.0})
     if recipe.optimizer == "muon":
         return Muon(groups, recipe.learning_rate, weight_decay=recipe.weight_decay, nesterov=True)
-    return torch.optim.AdamW(groups, recipe.learning_rate, weight_decay=recipe.weight_decay, fused=True)
+    return torch.optim.AdamW(groups, recipe.learning_rate, recipe.betas, weight_decay=recipe.weight_decay, fused=True)
 
 
 def _learning_rate(recipe: Recipe, progress: float) -> float:
-    cosine = FINAL_RATE + (1 - FINAL_RATE) * (1 + math.cos(math.pi * progress)) / 2
+    cosine = recipe.final_rate + (1 - recipe.final_rate) * (1 + math.cos(math.pi * progress)) / 2
     return recipe.learning_rate * cosine * (progress / recipe.warm_up if progress < recipe.warm_up else 1)
 
 

@@ -1,4 +1,4 @@
-"""The three networks. Each takes uint8 RGB images, channels last, exactly as its export does."""
+"""The networks. Each takes uint8 RGB images, channels last, exactly as its export does."""
 
 from typing import Any
 
@@ -8,7 +8,7 @@ from timm.data import resolve_model_data_config
 from torch import Tensor, nn
 from torch.nn import functional
 
-from bowlsight.training.recipes import EmbedderRecipe, Recipe
+from bowlsight.training.recipes import ClassifierRecipe, EmbedderRecipe, Recipe
 from bowlsight.vision import scheme
 
 
@@ -20,13 +20,31 @@ class Network(nn.Module):
     def __init__(self, recipe: Recipe, **options: Any) -> None:
         super().__init__()
         self.size = recipe.size
+        if (known := timm.get_pretrained_cfg(recipe.backbone)) and known.fixed_input_size:
+            options["img_size"] = recipe.size
+        if recipe.weights_url:
+            options["pretrained_cfg_overlay"] = {"url": recipe.weights_url, "hf_hub_id": None}
         self.backbone: Any = timm.create_model(recipe.backbone, pretrained=recipe.pretrained, **options)
         config = resolve_model_data_config(self.backbone)
         self.register_buffer("mean", 255 * torch.tensor(config["mean"]))
         self.register_buffer("deviation", 255 * torch.tensor(config["std"]))
 
     def features(self, images: Tensor) -> Any:
-        return self.backbone(((images.float() - self.mean) / self.deviation).permute(0, 3, 1, 2))
+        return self.backbone(self.normalised(images))
+
+    def normalised(self, images: Tensor) -> Tensor:
+        return ((images.float() - self.mean) / self.deviation).permute(0, 3, 1, 2)
+
+    @torch.no_grad()
+    def _freeze(self, stride: int) -> None:
+        def if_fine(layer: nn.Module, _: Any, output: Tensor) -> None:
+            layer.requires_grad_(output.shape[-1] * stride < self.size)
+
+        layers = [layer for layer in self.backbone.modules() if isinstance(layer, nn.Conv2d | nn.BatchNorm2d)]
+        hooks = [layer.register_forward_hook(if_fine) for layer in layers]
+        self.backbone.eval()(torch.zeros(1, 3, self.size, self.size))
+        for hook in hooks:
+            hook.remove()
 
 
 class PyramidNetwork(Network):
@@ -41,17 +59,6 @@ class PyramidNetwork(Network):
         self.output = nn.Conv2d(width, outputs, 1)
         nn.init.normal_(self.output.weight, std=0.01)
         self._freeze(recipe.frozen_stride)
-
-    @torch.no_grad()
-    def _freeze(self, stride: int) -> None:
-        def if_fine(layer: nn.Module, _: Any, output: Tensor) -> None:
-            layer.requires_grad_(output.shape[-1] * stride < self.size)
-
-        layers = [layer for layer in self.backbone.modules() if isinstance(layer, nn.Conv2d | nn.BatchNorm2d)]
-        hooks = [layer.register_forward_hook(if_fine) for layer in layers]
-        self.backbone.eval()(torch.zeros(1, 3, self.size, self.size))
-        for hook in hooks:
-            hook.remove()
 
     def maps(self, images: Tensor) -> Tensor:
         merged = None
@@ -110,14 +117,41 @@ class Landmarker(PyramidNetwork):
 
 class Embedder(Network):
     def __init__(self, recipe: EmbedderRecipe) -> None:
-        config = timm.get_pretrained_cfg(recipe.backbone)
-        sized = {"img_size": recipe.size} if config and config.fixed_input_size else {}
-        super().__init__(recipe, num_classes=0, **sized)
+        super().__init__(recipe, num_classes=0)
         self.projection = nn.Linear(self.backbone.head_hidden_size, recipe.dimensions, bias=False)
         self.norm = nn.BatchNorm1d(recipe.dimensions)
 
     def forward(self, images: Tensor) -> Tensor:
         return functional.normalize(self.norm(self.projection(self.features(images)).float()))
+
+
+class Classifier(Network):
+    """Gives logits, and the last layer's activations for a heat map."""
+
+    def __init__(self, recipe: ClassifierRecipe, labels: int = 2) -> None:
+        super().__init__(recipe, num_classes=0)
+        self.head = nn.Sequential(nn.Dropout(recipe.dropout), nn.Linear(self.backbone.num_features, labels))
+        nn.init.zeros_(self.head[1].weight)  # type: ignore[arg-type]
+        if recipe.frozen_stride:
+            self._freeze(recipe.frozen_stride)
+        # Some backbones have layers after their pooling. Those go unused, and so get no gradient.
+        self.eval()(torch.zeros(2, self.size, self.size, 3))[0].sum().backward()
+        for weights in self.backbone.parameters():
+            weights.requires_grad, weights.grad = weights.grad is not None, None
+        self.zero_grad()
+
+    def describe(self, images: Tensor) -> tuple[Tensor, Tensor]:
+        """One vector for the picture, and one for each cell of a grid."""
+        cells = self.backbone.forward_features(self.normalised(images))
+        if cells.ndim == 4:
+            cells = cells if getattr(self.backbone, "output_fmt", None) == "NHWC" else cells.permute(0, 2, 3, 1)
+            return cells.mean(dim=(1, 2)), cells
+        patches = cells[:, self.backbone.num_prefix_tokens :].unflatten(1, self.backbone.patch_embed.grid_size)
+        return self.backbone.forward_head(cells, pre_logits=True), patches
+
+    def forward(self, images: Tensor) -> tuple[Tensor, Tensor]:
+        pooled, cells = self.describe(images)
+        return self.head(pooled), cells
 
 
 def _pointwise(inputs: int, outputs: int) -> nn.Module:

@@ -11,14 +11,14 @@ from bowlsight.errors import Invalid
 from bowlsight.evaluation.households import shards_for
 from bowlsight.evaluation.paired import Difference
 from bowlsight.households.fleet import Fleet
-from bowlsight.release import Part
+from bowlsight.release import Kind, Trainable
 from bowlsight.settings import Settings
 from bowlsight.training.recipes import Recipe, find_recipe
 
 
 class Order(BaseModel, frozen=True):
     run: str
-    part: Part
+    part: Trainable
     recipe_name: str
     epochs: PositiveInt | None
     backbone: str | None
@@ -28,6 +28,10 @@ class Order(BaseModel, frozen=True):
     @property
     def recipe(self) -> Recipe:
         return find_recipe(self.part, self.recipe_name, self.epochs, self.backbone)
+
+    @property
+    def kind(self) -> Kind:
+        return "emotion" if self.part == "emotion" else "identification"
 
     @property
     def model_key(self) -> str:
@@ -77,7 +81,14 @@ def draw_up(fleet: Fleet, settings: Settings, order: Order, datasets: Sequence[s
     data = as_data_sets(contributions(fleet.catalog), order.run) if with_fleet else []
     if datasets or not data or store.registered(fleet.storage):
         data += store.find(fleet.storage, datasets)
+    data = store.for_part(order.part, data)
+    if order.part == "emotion":
+        if not any(dataset.photos.get("test") for dataset in data):
+            raise Invalid("the gate needs a test split of labelled faces: see `bowlsight data add --format emotion`")
+        val_shards = test_shards = store.shards_of(data)
+    else:
+        val_shards, test_shards = shards_for("val", data), shards_for("test", data)
     return Plan(
         **vars(order), base=fleet.live_release(), datasets=[dataset.name for dataset in data],
-        shards=store.shards_of(data), val_shards=shards_for("val", data), test_shards=shards_for("test", data),
+        shards=store.shards_of(data), val_shards=val_shards, test_shards=test_shards,
     )  # fmt: skip

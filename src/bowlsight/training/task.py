@@ -30,6 +30,9 @@ class Task(nn.Module, ABC):
     def prepare(self) -> None:
         """Called once before the first epoch, on the training device, and not on a resume."""
 
+    def begin_epoch(self) -> None:
+        """Called on the training device, before any loader is forked."""
+
     def order(self, rng: Generator) -> Floats:
         """The indices of one epoch's samples."""
         return rng.permutation(self.samples_per_epoch)
@@ -37,6 +40,10 @@ class Task(nn.Module, ABC):
     @abstractmethod
     def sample(self, index: int, rng: Generator) -> Sample:
         """One augmented training sample."""
+
+    def image(self, index: int, rng: Generator) -> Image:
+        """What the network would be given for that sample."""
+        return self.sample(index, rng)["image"]
 
     @abstractmethod
     def forward(self, batch: Batch) -> Tensor:

@@ -8,28 +8,34 @@ from numpy.random import default_rng
 
 from bowlsight.datasets.example import Example
 from bowlsight.errors import Invalid
-from bowlsight.release import Part
+from bowlsight.release import Trainable
+from bowlsight.training.classifier import ClassifierTask, ProbeTask
 from bowlsight.training.detector import DetectorTask
 from bowlsight.training.embedder import EmbedderTask
 from bowlsight.training.export import export
 from bowlsight.training.landmarks import LandmarkTask
 from bowlsight.training.loop import OnEpoch, fit
-from bowlsight.training.networks import Detector, Embedder, Landmarker, Network
-from bowlsight.training.recipes import EmbedderRecipe, Recipe
+from bowlsight.training.networks import Classifier, Detector, Embedder, Landmarker, Network
+from bowlsight.training.recipes import ClassifierRecipe, EmbedderRecipe, Recipe
 from bowlsight.training.task import Task
 
-NETWORKS: dict[Part, Callable[..., Network]] = {"detector": Detector, "landmarks": Landmarker, "embedder": Embedder}
+NETWORKS: dict[Trainable, Callable[..., Network]] = {
+    "detector": Detector,
+    "landmarks": Landmarker,
+    "embedder": Embedder,
+    "emotion": Classifier,
+}
 
 
 def train(
-    part: Part,
+    part: Trainable,
     recipe: Recipe,
     examples: Sequence[Example],
     checkpoints: Path,
     device: torch.device | None = None,
     on_epoch: OnEpoch = lambda _: None,
 ) -> Task:
-    """The embedder takes aligned crops; the other parts take whole photos."""
+    """The detector and the landmarks take whole photos, and the others their crops."""
     device = device or torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
     def fitted(task: Task) -> None:
@@ -44,12 +50,14 @@ def train(
     if isinstance(recipe, EmbedderRecipe):
         return embedder(part, recipe)
     torch.manual_seed(recipe.seed)
+    if isinstance(recipe, ClassifierRecipe):
+        fitted(classifier := (ProbeTask if recipe.probe else ClassifierTask)(recipe, examples))
+        return classifier
     fitted(task := DetectorTask(recipe, examples) if part == "detector" else LandmarkTask(recipe, examples))
     return task
 
 
-@torch.no_grad()
-def rehearse(part: Part, recipe: Recipe) -> None:
+def rehearse(part: Trainable, recipe: Recipe) -> None:
     """Build the network, with its downloads, and put one batch through it."""
     if isinstance(recipe, EmbedderRecipe) and recipe.teacher:
         rehearse(part, recipe.teacher)
@@ -61,5 +69,5 @@ def rehearse(part: Part, recipe: Recipe) -> None:
 
 def to_onnx(task: Task) -> bytes:
     rng = default_rng(0)
-    samples = [task.sample(index, rng)["image"] for index in rng.integers(task.samples_per_epoch, size=8)]
+    samples = [task.image(index, rng) for index in rng.integers(task.samples_per_epoch, size=8)]
     return export(task.network, samples, task.recipe.weights)

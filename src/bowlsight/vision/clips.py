@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterator
 from datetime import timedelta
+from pathlib import Path
 
 import av
 import numpy as np
@@ -20,12 +21,25 @@ SUFFIXES = {".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi"}
 CONTAINERS = {"format_whitelist": "mov,mp4,matroska,webm,avi"}
 
 
-def frames_of(data: bytes) -> Iterator[tuple[timedelta, Image]]:
+def read_capture(path: Path) -> bytes:
+    try:
+        check_size(path.stat().st_size)
+        return path.read_bytes()
+    except OSError as error:
+        raise Unreadable(error.strerror) from None
+
+
+def check_size(size: int) -> None:
+    if size > MAX_CLIP_BYTES:
+        raise TooLarge(f"the file is larger than {MAX_CLIP_BYTES // 2**20} MiB")
+
+
+def frames_of(data: bytes, rate: int = FRAMES_PER_SECOND) -> Iterator[tuple[timedelta, Image]]:
     """Each frame with its offset from the start. The content says which kind it is, not the file's name."""
     try:
         return iter([(timedelta(0), decode(data))])
     except NotAPhoto:
-        return _sample_clip(data)
+        return _sample_clip(data, rate)
 
 
 def frame_at(data: bytes, offset: timedelta) -> Image:
@@ -33,10 +47,10 @@ def frame_at(data: bytes, offset: timedelta) -> Image:
     try:
         return decode(data)
     except NotAPhoto:
-        return next(_sample_clip(data, due=offset.total_seconds() - 1e-5))[1]
+        return next(_sample_clip(data, FRAMES_PER_SECOND, due=offset.total_seconds() - 1e-5))[1]
 
 
-def _sample_clip(data: bytes, due: float = 0.0) -> Iterator[tuple[timedelta, Image]]:
+def _sample_clip(data: bytes, rate: int, due: float = 0.0) -> Iterator[tuple[timedelta, Image]]:
     too_long = TooLarge(f"the clip is longer than {MAX_CLIP_SECONDS} seconds")
     start = None
     try:
@@ -53,7 +67,7 @@ def _sample_clip(data: bytes, due: float = 0.0) -> Iterator[tuple[timedelta, Ima
                 if offset > MAX_CLIP_SECONDS:
                     raise too_long
                 if offset >= due:
-                    due = (int(offset * FRAMES_PER_SECOND) + 1) / FRAMES_PER_SECOND
+                    due = (int(offset * rate + 1e-6) + 1) / rate - 1e-6
                     upright = np.rot90(frame.to_ndarray(format="rgb24"), round(frame.rotation / 90))
                     yield timedelta(seconds=offset), np.ascontiguousarray(upright)
     except av.FFmpegError as error:

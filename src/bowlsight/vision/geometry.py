@@ -61,6 +61,12 @@ def rescale(image: Image, scale: float) -> Image:
     return warp(image, similarity(np.full(2, -0.5), np.full(2, -0.5), scale), width, height)
 
 
+def square(image: Image, side: int) -> Image:
+    """With its longer side scaled to that, about its middle."""
+    middle = (np.array(image.shape[1::-1]) - 1) / 2
+    return warp(image, similarity(middle, np.full(2, (side - 1) / 2), side / max(image.shape[:2])), side, side)
+
+
 def area(boxes: Floats) -> Floats:
     return np.prod(np.maximum(boxes[..., 2:] - boxes[..., :2], 0), axis=-1)
 

@@ -23,8 +23,8 @@ GROUP_COLOURS = {
 HEIGHT = 3 * CROP_SIZE
 
 
-def overlay(frame: Image, findings: Findings) -> Image:
-    """The frame with boxes, eyes and landmarks, and the aligned crops to its right."""
+def overlay(frame: Image, findings: Findings, more: Sequence[Image] = ()) -> Image:
+    """The frame with boxes, eyes and landmarks, and to its right the aligned crops and any more of their size."""
     scale = min(HEIGHT / frame.shape[0], 3 * HEIGHT / frame.shape[1])
     picture, crops = rescale(frame, scale), []
     for face in findings.faces:
@@ -39,6 +39,7 @@ def overlay(frame: Image, findings: Findings) -> Image:
     if not crops:
         _write(picture, f"rejected: {findings.rejected}", np.zeros(2), REJECTED)
         return picture
+    crops += more
     columns = [picture, *(np.vstack(crops[start : start + 3]) for start in range(0, len(crops), 3))]
     return np.hstack([np.pad(column, [(0, HEIGHT - len(column)), (0, 0), (0, 0)]) for column in columns])
 

@@ -1,6 +1,7 @@
 """Photo files: finding, decoding and encoding them."""
 
 import io
+from collections.abc import Container
 from pathlib import Path, PurePath
 
 import cv2
@@ -58,12 +59,12 @@ def encode(image: Image, quality: int = 92) -> bytes:
     return data.tobytes()
 
 
-def photos_in(folder: Path) -> list[Path]:
+def photos_in(folder: Path, suffixes: Container[str] = SUFFIXES) -> list[Path]:
     """Photos at any depth, without the hidden files that desktops leave around."""
     return sorted(
         path
         for path in folder.rglob("*")
-        if path.suffix.lower() in SUFFIXES and path.is_file() and not is_hidden(path.relative_to(folder))
+        if path.suffix.lower() in suffixes and path.is_file() and not is_hidden(path.relative_to(folder))
     )
 
 

@@ -27,5 +27,7 @@ class Model:
         return int(self._session.get_inputs()[0].shape[1])
 
     def __call__(self, image: Image) -> Floats:
-        (batch,) = self._session.run(None, {"images": image[np.newaxis]})
-        return np.asarray(batch[0])
+        return self.outputs(image)[0]
+
+    def outputs(self, image: Image) -> list[Floats]:
+        return [batch[0] for batch in self._session.run(None, {"images": image[np.newaxis]})]

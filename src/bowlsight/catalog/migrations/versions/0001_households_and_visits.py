@@ -36,11 +36,11 @@ def upgrade() -> None:
     )
     op.create_table(
         "live_release",
-        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("kind", sa.String(), nullable=False),
         sa.Column("digest", sa.String(), nullable=False),
         sa.Column("previous", sa.String(), nullable=True),
         sa.Column("pinned", sa.Boolean(), nullable=False),
-        sa.PrimaryKeyConstraint("id", name="pk_live_release"),
+        sa.PrimaryKeyConstraint("kind", name="pk_live_release"),
     )
     op.create_table(
         "captures",
@@ -148,10 +148,13 @@ def upgrade() -> None:
         sa.Column("review", sa.String(), nullable=True),
         sa.Column("frames", sa.Integer(), nullable=False),
         sa.Column("rejections", sa.JSON(), nullable=False),
+        sa.Column("emotion", sa.String(), nullable=True),
+        sa.Column("emotion_model", sa.String(), nullable=True),
         sa.ForeignKeyConstraint(["household", "pet"], ["pets.household", "pets.id"], name="fk_visits_pets"),
         sa.ForeignKeyConstraint(["household"], ["households.id"], name="fk_visits_households"),
         sa.PrimaryKeyConstraint("household", "id", name="pk_visits"),
     )
+    op.create_index("ix_visits_emotion_model_open_until", "visits", ["emotion_model", "open_until"], unique=False)
     op.create_index("ix_visits_ended_at", "visits", ["ended_at"], unique=False)
     op.create_index("ix_visits_household_bowl_open_until", "visits", ["household", "bowl", "open_until"], unique=False)
     op.create_index("ix_visits_household_started_at_id", "visits", ["household", "started_at", "id"], unique=False)

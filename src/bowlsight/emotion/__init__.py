@@ -1,0 +1,1 @@
+"""How a face looks: the emotion model, its heat maps and its votes. No torch."""
