@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 
 from bowlsight.cli import app
 from bowlsight.datasets.example import Example
-from bowlsight.datasets.formats import read_folder
+from bowlsight.datasets.labelled import read_labelled
 from bowlsight.emotion.heat import heat_map, shares
 from bowlsight.emotion.model import EmotionModel, Spec
 from bowlsight.emotion.reader import EmotionReader, majority, whole_face
@@ -59,13 +59,13 @@ def test_labelled_clips_keep_each_dog_in_one_split(tmp_path):
     for row in rows:
         (tmp_path / row.split(";")[0]).write_bytes(clip([empty_room(64, 64)] * 10, rate=25))
     (tmp_path / "manifest.csv").write_text("\n".join(["Path;Dog;Condition", *rows]), encoding="utf-8-sig")
-    examples = list(read_folder(tmp_path, "emotion", None, pytest.fail))
+    examples = list(read_labelled(tmp_path, None, pytest.fail))
     assert [(e.seconds, e.label) for e in examples[:3]] == [(0, "positive"), (0.2, "positive"), (0, "negative")]
     assert (len({(e.dog, e.split) for e in examples}), len({e.split for e in examples})) == (10, 3)
 
     (tmp_path / "manifest.csv").write_text("path,dog,condition\n1.mp4,Rex,")
     with pytest.raises(Invalid, match="line 2 has no condition"):
-        list(read_folder(tmp_path, "emotion", None, pytest.fail))
+        list(read_labelled(tmp_path, None, pytest.fail))
 
 
 def test_inspect_gives_scores_and_draws_the_heat(tmp_path):

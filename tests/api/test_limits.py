@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 import httpx
 from prometheus_client.parser import text_string_to_metric_families
 
+from bowlsight.households.live import switch_release
 from bowlsight.settings import Settings
 from bowlsight.vision.photos import encode
 from serving.limits import AT_ONCE, MAX_REQUEST_BYTES, Queue, Rates
@@ -67,7 +68,7 @@ def test_an_outage_of_the_store_is_worth_a_retry(owner, fleet, monkeypatch):
 
 def test_a_replica_that_cannot_load_the_live_release_is_not_ready(admin, fleet):
     assert admin.get("/readyz").is_success
-    fleet.switch_release(fleet.live_release(), "missing")
+    switch_release(fleet.catalog, fleet.live_release(), "missing")
     assert [admin.get(path).status_code for path in ("/healthz", "/readyz")] == [200, 503]
 
 

@@ -1,3 +1,5 @@
+from unittest.mock import ANY
+
 import numpy as np
 from fastapi.testclient import TestClient
 
@@ -44,6 +46,8 @@ def test_the_gallery_exports_as_names_and_unit_vectors(owner, home, pipeline, st
 
 def test_training_is_off_until_the_owner_allows_it(admin, owner):
     home = f"http://testserver{HOME}"
-    assert owner.get(home).json() == {"id": "home", "training": False}
+    assert owner.get(home).json() == {"id": "home", "ref": ANY, "training": False}
     owner.patch(home, json={"training": True})
-    assert admin.get("/v1/households").json() == {"households": [{"id": "home", "training": True}], "next": None}
+    admin.put("/v1/households/next-door")
+    found = admin.get("/v1/households", params={"ref": owner.get(home).json()["ref"]}).json()
+    assert found == {"households": [{"id": "home", "ref": ANY, "training": True}], "next": None}

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -13,6 +13,7 @@ from bowlsight.datasets.formats import Format, draw_dogs, read_folder
 
 app = typer.Typer(help="Data sets for training.", no_args_is_help=True)
 
+Layout = Literal[Format, "emotion"]
 Name = Annotated[str, typer.Argument(help="Replaces any data set of that name.")]
 OneSplit = Annotated[Split | None, typer.Option(help="Put it all in one split.", show_default="divided, dog by dog")]
 
@@ -21,12 +22,18 @@ OneSplit = Annotated[Split | None, typer.Option(help="Put it all in one split.",
 def add(
     name: Name,
     folder: Annotated[Path, typer.Argument(exists=True, file_okay=False)],
-    layout: Annotated[Format | None, typer.Option("--format", show_default="dogflw if it looks so, else dogs")] = None,
+    layout: Annotated[Layout | None, typer.Option("--format", show_default="dogflw if it looks so, else dogs")] = None,
     split: OneSplit = None,
     fleet: Annotated[bool, typer.Option("--fleet", help="These are the fleet's own dogs.")] = False,
 ) -> None:
     """Copy a folder of photos into storage, as a data set."""
-    _register(name, (replace(example, fleet=fleet) for example in read_folder(folder, layout, split, say_skipped)))
+    from bowlsight.datasets.labelled import read_labelled
+
+    if layout == "emotion":
+        examples = read_labelled(folder, split, say_skipped)
+    else:
+        examples = read_folder(folder, layout, split, say_skipped)
+    _register(name, (replace(example, fleet=fleet) for example in examples))
 
 
 @app.command()

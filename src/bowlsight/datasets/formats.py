@@ -9,14 +9,13 @@ from typing import Literal
 import numpy as np
 
 from bowlsight.datasets.example import Example, Split, divide
-from bowlsight.datasets.labelled import read_labelled
 from bowlsight.errors import Invalid
 from bowlsight.simulation.dogs import DrawnDog
 from bowlsight.vision import scheme
 from bowlsight.vision.geometry import Floats, rescale
 from bowlsight.vision.photos import albums_in, decode, encode, photos_in, read_photo
 
-Format = Literal["dogs", "dogflw", "unlabelled", "no-dog", "emotion"]
+Format = Literal["dogs", "dogflw", "unlabelled", "no-dog"]
 
 LONGEST_SIDE = 1280
 
@@ -32,9 +31,6 @@ def read_folder(
     folder: Path, layout: Format | None, split: Split | None, on_skip: Callable[[Path, str], None]
 ) -> Iterator[Example]:
     """The folder's examples: all in one split if that is given, or else divided dog by dog."""
-    if layout == "emotion":
-        yield from read_labelled(folder, split, on_skip)
-        return
     layout = layout or ("dogflw" if (folder / "images").is_dir() and (folder / "labels").is_dir() else "dogs")
     listing = _list(folder, layout)
     groups = [item.dog or item.path.name for item in listing]
@@ -65,7 +61,7 @@ def _list(folder: Path, layout: Format) -> list[Listed]:
         case "dogflw":
             photos = photos_in(folder / "images")
             return [Listed(path, labels=folder / "labels" / f"{path.stem}.json") for path in photos]
-        case _:
+        case "unlabelled" | "no-dog":
             return [Listed(path) for path in photos_in(folder)]
 
 
