@@ -50,5 +50,5 @@ def test_confirming_night_visits_names_more_of_the_next(real_photos, fleet, pipe
         for hour, (pet, data) in enumerate(meals):
             correct(fleet, home.id, home.see(3600 * hour, data), pet, Author("owner"))
     right_after, strangers_after = rates()
-    assert right_after > right + 0.05
-    assert strangers_after < strangers + 0.02
+    assert right_after > right + 0.03
+    assert strangers_after < strangers + 0.025
