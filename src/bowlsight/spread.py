@@ -38,3 +38,8 @@ def batched(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
     remaining = iter(items)
     while batch := list(islice(remaining, size)):
         yield batch
+
+
+def counted(outcomes: Iterable[tuple[str, int]]) -> str:
+    """What became of a batch's items, in words."""
+    return "; ".join(f"{outcome}: {count}" for outcome, count in outcomes)

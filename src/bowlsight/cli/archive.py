@@ -10,6 +10,7 @@ import typer
 
 from bowlsight.cli.stores import configured_fleet
 from bowlsight.errors import Invalid
+from bowlsight.spread import counted
 
 
 def import_archive(
@@ -46,7 +47,7 @@ def import_archive(
             for step in import_items(fleet, archive, found.items):
                 problems, outcomes = problems + _report(step.problems), outcomes + step.outcomes
                 bar.update(importing, completed=outcomes.total())
-        typer.echo("Captures " + "; ".join(f"{outcome}: {count}" for outcome, count in outcomes.items()))
+        typer.echo(f"Captures {counted(outcomes.items())}")
     raise typer.Exit(bool(problems or not found.items))
 
 

@@ -19,7 +19,7 @@ from bowlsight.households.accounts import find_household
 from bowlsight.households.fleet import Fleet
 from bowlsight.households.pictures import Spot, spots_of
 from bowlsight.households.placement import announce
-from bowlsight.spread import Spread
+from bowlsight.spread import Spread, counted
 from bowlsight.storage import Storage
 from bowlsight.storage.releases import get_bundle, get_release
 from bowlsight.vision.pipeline import Pipeline
@@ -39,7 +39,7 @@ class EmotionsReport(BaseModel):
     deferred: int = 0
 
     def __str__(self) -> str:
-        return "visits " + "; ".join(f"{outcome}: {count}" for outcome, count in self)
+        return f"visits {counted(self)}"
 
 
 @dataclass(frozen=True)

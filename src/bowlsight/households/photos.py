@@ -1,6 +1,5 @@
 """The photos that stand for each pet."""
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -12,6 +11,7 @@ from bowlsight.catalog.base import new_id
 from bowlsight.catalog.tables import Embedding, Photo
 from bowlsight.errors import Invalid, NotFound
 from bowlsight.households.accounts import find_household
+from bowlsight.households.captures import content_digest
 from bowlsight.households.fleet import Fleet
 from bowlsight.households.galleries import roster_for
 from bowlsight.households.objects import album_folder, erased_if_refused, training_folder
@@ -54,7 +54,7 @@ def enrol(fleet: Fleet, household: str, pet: str, data: bytes) -> Enrolled:
 
 
 def new_photo(household: str, pet: str, data: bytes, box: Floats, night: bool) -> Photo:
-    photo, digest = new_id(), hashlib.sha256(data).hexdigest()
+    photo, digest = new_id(), content_digest(data)
     key = album_folder(household, pet) + photo
     return Photo(household=household, id=photo, pet=pet, digest=digest, key=key, box=box, night=night)
 

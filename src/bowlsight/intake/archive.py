@@ -11,6 +11,7 @@ from bowlsight.households.pets import checked_name
 from bowlsight.intake.inbox import time_in
 from bowlsight.intake.times import NoOffset, parse_time
 from bowlsight.sheets import read_sheet
+from bowlsight.spread import counted
 from bowlsight.storage import Storage
 from bowlsight.storage.names import checked_id
 from bowlsight.storage.objects import Entry
@@ -55,7 +56,7 @@ class Survey:
             "timed by the file's last change": self.undated,
             "files not in the manifest": self.unlisted,
         }
-        return "; ".join(f"{what}: {count}" for what, count in counts.items())
+        return counted(counts.items())
 
 
 def survey(source: Storage, manifest: Path | None, assumed: Assumed) -> Survey:

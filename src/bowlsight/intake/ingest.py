@@ -18,7 +18,7 @@ from bowlsight.households.accounts import household_named
 from bowlsight.households.captures import Observation, Origin, observe, record
 from bowlsight.households.fleet import Fleet
 from bowlsight.intake import inbox, quarantine
-from bowlsight.spread import Spread, batched
+from bowlsight.spread import Spread, batched, counted
 from bowlsight.storage import Storage
 from bowlsight.storage.objects import Entry
 from bowlsight.storage.releases import get_release
@@ -46,7 +46,7 @@ class IngestReport(BaseModel):
     """Dropped, since their household has been erased."""
 
     def __str__(self) -> str:
-        return "captures " + "; ".join(f"{outcome}: {count}" for outcome, count in self)
+        return f"captures {counted(self)}"
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from bowlsight.households.galleries import writing_with_roster
 from bowlsight.households.placement import work_out_again
 from bowlsight.identity.gallery import Doubt
 from bowlsight.release import Release
-from bowlsight.spread import Spread
+from bowlsight.spread import Spread, counted
 from bowlsight.storage import Storage
 from bowlsight.storage.releases import get_release
 from bowlsight.vision.geometry import overlap
@@ -44,7 +44,7 @@ class ReprocessReport(BaseModel):
     failed: int = 0
 
     def __str__(self) -> str:
-        return "captures " + "; ".join(f"{outcome}: {count}" for outcome, count in self)
+        return f"captures {counted(self)}"
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from bowlsight.training.augment import crop_tightly, maybe_mirrored, reframe
 from bowlsight.training.networks import Classifier
 from bowlsight.training.recipes import ClassifierRecipe
 from bowlsight.training.task import Batch, Figures, Sample, Task
-from bowlsight.vision.geometry import Floats, Image, rescale
+from bowlsight.vision.geometry import Floats, Image
 
 
 class ClassifierTask(Task):
@@ -61,9 +61,6 @@ class ClassifierTask(Task):
     def pictures(self) -> list[Image]:
         rng = default_rng(0)
         return [self.image(index, rng) for index in rng.integers(len(self._train), size=16)]
-
-    def shrunk(self, crop: Image) -> Image:
-        return rescale(crop, self.recipe.size / len(crop))
 
 
 class ProbeTask(ClassifierTask):

@@ -20,7 +20,7 @@ from bowlsight.training.networks import Embedder
 from bowlsight.training.projection import imitating, separating
 from bowlsight.training.recipes import EmbedderRecipe
 from bowlsight.training.task import Batch, Figures, Sample, Task
-from bowlsight.vision.geometry import Floats, Image, rescale, unit
+from bowlsight.vision.geometry import Floats, Image, unit
 
 UNLABELLED = -1
 HELD_OUT = 2
@@ -48,7 +48,7 @@ class EmbedderTask(Task):
         self.samples_per_epoch = len(self._train)
 
     def embed(self, crops: Sequence[Example]) -> Floats:
-        return self.predict(self._shrunk(crop.image()) for crop in crops)
+        return self.predict(self.shrunk(crop.image()) for crop in crops)
 
     def prepare(self) -> None:
         if self.recipe.start == "random":
@@ -57,7 +57,7 @@ class EmbedderTask(Task):
         dogs = range(len(self.centres))
         chosen = np.concatenate([np.flatnonzero(self._labels == dog)[:PHOTOS_PER_CENTRE] for dog in dogs])
         features = self.eval().predict(
-            (self._shrunk(self._train[index].image()) for index in chosen), self.network.features
+            (self.shrunk(self._train[index].image()) for index in chosen), self.network.features
         )
         if self._lessons is None:
             weights = separating(features, self._labels[chosen], self.recipe.dimensions)
@@ -89,7 +89,7 @@ class EmbedderTask(Task):
     def validate(self) -> Figures:
         """On unseen dogs, by day and by simulated night, and on any held-out photos of the fleet's pets."""
         rng, dogs, day = default_rng(0), [crop.dog for crop in self._val], self.embed(self._val)
-        night = self.predict(self._shrunk(at_night(crop.image(), rng)) for crop in self._val)
+        night = self.predict(self.shrunk(at_night(crop.image(), rng)) for crop in self._val)
         (day_rank1, day_eer), (night_rank1, night_eer) = pair_figures(day, day, dogs), pair_figures(night, day, dogs)
         figures = {"day_rank1": day_rank1, "day_eer": day_eer, "night_rank1": night_rank1, "night_eer": night_eer}
         if self._held_out:
@@ -105,11 +105,11 @@ class EmbedderTask(Task):
     def _augmented(self, example: Example, others: Sequence[Example], rng: Generator) -> Image:
         crop, landmarks = maybe_mirrored(example, rng)
         if self.recipe.augmentation == "mild":
-            return self._shrunk(relight(reframe(crop, rng, shift=0, zoom=0, tilt=0), rng))
+            return self.shrunk(relight(reframe(crop, rng, shift=0, zoom=0, tilt=0), rng))
         if rng.random() < 0.25:  # many dogs were photographed against one background, which would give them away
             crop = against(backdrop_from(others[int(rng.integers(len(others)))].image(), rng), crop, landmarks)
         image, _ = any_conditions(crop_tightly(reframe(crop, rng), rng, chance=0.15), NO_POINTS, rng)
-        return self._shrunk(occlude(image, rng, chance=0.2))
+        return self.shrunk(occlude(image, rng, chance=0.2))
 
     def _fleet_rank1(self) -> float:
         known = [crop for crop in self._train if crop.fleet]
@@ -122,9 +122,6 @@ class EmbedderTask(Task):
         widened = (angles + self.recipe.arcface_margin).clamp(max=math.pi).cos()
         logits = self.recipe.arcface_scale * cosines.scatter(1, dogs[:, None], widened)
         return functional.cross_entropy(logits, dogs, reduction="sum") / max(len(dogs), 1)
-
-    def _shrunk(self, crop: Image) -> Image:
-        return rescale(crop, self.recipe.size / len(crop))
 
 
 def _hold_out_pets(crops: Sequence[Example]) -> tuple[list[Example], list[Example]]:

@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from bowlsight.spread import batched
 from bowlsight.training.networks import Network
 from bowlsight.training.recipes import Recipe
-from bowlsight.vision.geometry import Floats, Image
+from bowlsight.vision.geometry import Floats, Image, rescale
 
 Sample = dict[str, Any]
 Batch = dict[str, Tensor]
@@ -56,6 +56,9 @@ class Task(nn.Module, ABC):
     @abstractmethod
     def pictures(self) -> list[Image]:
         """Samples for a person to look at, all of one size."""
+
+    def shrunk(self, crop: Image) -> Image:
+        return rescale(crop, self.recipe.size / len(crop))
 
     def predict(self, images: Iterable[Image], through: Callable[[Tensor], Tensor] | None = None) -> Floats:
         """The network's outputs, or those of one part of it."""
