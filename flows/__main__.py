@@ -15,6 +15,7 @@ from flows.ingest import ingest
 from flows.reprocess import reprocess
 from flows.retrain import retrain
 from flows.rollout import rollout
+from flows.study import study
 
 
 def schedules(settings: Settings) -> dict[Flow[..., Any], list[Schedule]]:
@@ -27,6 +28,7 @@ def schedules(settings: Settings) -> dict[Flow[..., Any], list[Schedule]]:
         rollout: [Cron("*/15 * * * *"), Cron("8-59/15 * * * *", parameters={"model": "emotion"})],
         reprocess: [],
         erase: [Cron("7 * * * *")],
+        study: [],
     }
 
 

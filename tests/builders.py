@@ -1,10 +1,8 @@
 """Small things that many tests need."""
 
-import io
 from datetime import UTC, datetime, timedelta
 from functools import cache
 
-import av
 import numpy as np
 
 from bowlsight.catalog.base import Table, now
@@ -17,6 +15,7 @@ from bowlsight.households.photos import enrol
 from bowlsight.intake.ingest import Ingest, ingest
 from bowlsight.simulation.camera import infrared
 from bowlsight.simulation.dogs import CAST, DrawnDog, Pose, room
+from bowlsight.simulation.experiment import as_clip
 from bowlsight.spread import in_process
 from bowlsight.vision.photos import encode
 
@@ -49,14 +48,7 @@ def side_by_side(left, right):
 
 
 def clip(images, rate=8, container="mp4"):
-    buffer = io.BytesIO()
-    with av.open(buffer, "w", format=container) as output:
-        stream = output.add_stream("mpeg4", rate=rate, bit_rate=4_000_000)
-        stream.height, stream.width = images[0].shape[:2]
-        for image in images:
-            output.mux(stream.encode(av.VideoFrame.from_ndarray(image, format="rgb24")))
-        output.mux(stream.encode())
-    return buffer.getvalue()
+    return as_clip(images, rate, container)
 
 
 def night_photo(dog, number=ENROLLED):

@@ -24,13 +24,14 @@ class Row:
     """By the column's name in lower case, without the spaces around them."""
 
 
-def read_sheet(path: Path, needs: Collection[str]) -> list[Row]:
-    """The rows under the first line that names all the columns needed. Empty rows are left out."""
+def read_sheet(path: Path, *headers: Collection[str]) -> list[Row]:
+    """The rows under the first line that names all the columns of one of the headers. Empty rows are left out."""
     try:
         for table in _tables(path):
             lines = iter(table)
             for _, (_, header) in zip(range(PREAMBLE_ROWS), lines, strict=False):
-                if set(needs) <= set(names := [name.lower() for name in _texts(header)]):
+                names = [name.lower() for name in _texts(header)]
+                if any(set(needs) <= set(names) for needs in headers):
                     return _rows(path, names, lines)
     except OSError as error:
         raise Invalid(f"{path}: {error.strerror or error}") from None
@@ -38,7 +39,7 @@ def read_sheet(path: Path, needs: Collection[str]) -> list[Row]:
         raise Invalid(f'{path} is not UTF-8 text: save it as "CSV UTF-8"') from None
     except (csv.Error, pyarrow.ArrowException) as error:
         raise Invalid(f"{path} cannot be read as a table: {error}") from None
-    raise Invalid(f"{path} has no header with the columns {', '.join(needs)}")
+    raise Invalid(f"{path} has no header with the columns {'; or '.join(map(', '.join, headers))}")
 
 
 Lines = Iterable[tuple[int, Sequence[Any]]]

@@ -17,7 +17,7 @@ from tests.builders import Home
 
 
 def examples(folder):
-    return read_folder(folder, None, "test", lambda path, why: pytest.fail(f"{path}: {why}"))
+    return read_folder(folder, "dogs", "test", lambda path, why: pytest.fail(f"{path}: {why}"))
 
 
 def test_it_is_small_and_holds_no_path(starter):

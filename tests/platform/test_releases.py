@@ -68,3 +68,12 @@ def test_a_retrain_on_two_workers_fails_the_gate_and_the_replay_and_is_rolled_ba
     assert identify() == (starter.digest, "Rex")
     registry.set_registered_model_alias(MODEL, "champion", "1")
     up.command("rollback", "--lift")
+
+
+def test_a_study_leaves_its_report_in_mlflow(up, registry):
+    pytest.importorskip("torch", reason="needs the `train` extra")
+    up.command("data", "draw", "clips", "--dogs", 4, "--clips", 2)
+    said = up.command("run", "study", 'asked={"topic": "facs", "data": ["clips"], "detectors": false}')
+    (run,) = registry.search_runs(registry.get_experiment_by_name("bowlsight").experiment_id, "params.topic = 'facs'")
+    assert f"coded/xgboost: {run.data.metrics['facs/coded/xgboost']:.3f}" in said
+    assert {found.path for found in registry.list_artifacts(run.info.run_id)} == {"report.html", "figures.json"}

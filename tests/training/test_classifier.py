@@ -6,12 +6,12 @@ import pytest
 
 torch = pytest.importorskip("torch", reason="needs the `train` extra")
 
+from bowlsight.datasets.balance import balanced_per_dog  # noqa: E402
 from bowlsight.datasets.example import Example, in_split  # noqa: E402
 from bowlsight.emotion.reader import EmotionReader, whole_face  # noqa: E402
 from bowlsight.simulation.dogs import DrawnDog, Pose  # noqa: E402
 from bowlsight.training.assemble import assemble_emotion  # noqa: E402
-from bowlsight.training.classifier import balanced_per_dog  # noqa: E402
-from bowlsight.training.recipes import find_recipe  # noqa: E402
+from bowlsight.training.catalogue import find_recipe  # noqa: E402
 from bowlsight.training.train import to_onnx, train  # noqa: E402
 from bowlsight.vision.photos import encode  # noqa: E402
 from tests.builders import empty_room  # noqa: E402
@@ -53,3 +53,12 @@ def test_each_dog_keeps_as_many_clips_of_each_label():
     ]
     kept = Counter((frame.dog, frame.label) for frame in balanced_per_dog(frames, np.random.default_rng(0)))
     assert list(kept.values()) == [6, 6, 2, 2]
+
+
+def test_a_student_learns_unlabelled_faces_from_its_teacher(faces, tmp_path):
+    small = replace(find_recipe("emotion", "tiny", 12, "test_resnet", 48), augmentation="none")
+    unlabelled = [replace(face, source=f"{face.source}?", label=None) for face in faces[:120]]
+    task = train("emotion", replace(small, epochs=1, teacher=small), faces + unlabelled, tmp_path)
+    taught = [task.sample(120 + place, np.random.default_rng(0))["target"].argmax() for place in range(120)]
+    assert task.samples_per_epoch == 240
+    assert np.mean([task.labels[at] == face.label for at, face in zip(taught, faces, strict=False)]) > 0.85

@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 
 from bowlsight.datasets import store
 from bowlsight.datasets.example import Example, divide
-from bowlsight.datasets.formats import draw_dogs, read_folder
+from bowlsight.datasets.formats import draw_dogs
 from bowlsight.datasets.manifest import freeze
+from bowlsight.datasets.sources import Source
 from bowlsight.errors import Invalid, NotFound
 from bowlsight.spread import in_process
 from bowlsight.storage import open_storage
@@ -26,7 +27,7 @@ def write(folder, files):
 
 def read(folder):
     skipped = {}
-    return list(read_folder(folder, None, None, lambda path, why: skipped.update({path.name: why}))), skipped
+    return list(Source(folder).read(None, lambda path, why: skipped.update({path.name: why}))[1]), skipped
 
 
 def test_a_folder_per_dog(tmp_path):

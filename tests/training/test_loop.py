@@ -8,8 +8,8 @@ torch = pytest.importorskip("torch", reason="needs the `train` extra")
 from bowlsight.datasets.formats import draw_dogs  # noqa: E402
 from bowlsight.errors import BowlsightError  # noqa: E402
 from bowlsight.release import PARTS  # noqa: E402
+from bowlsight.training.catalogue import find_recipe  # noqa: E402
 from bowlsight.training.export import check  # noqa: E402
-from bowlsight.training.recipes import find_recipe  # noqa: E402
 from bowlsight.training.train import rehearse, to_onnx, train  # noqa: E402
 from bowlsight.vision.geometry import rescale  # noqa: E402
 from bowlsight.vision.photos import encode  # noqa: E402

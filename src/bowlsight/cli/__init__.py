@@ -5,7 +5,7 @@ import sys
 import typer
 from pydantic import ValidationError
 
-from bowlsight.cli import archive, data, evaluate, flows, photos, platform, quarantine, train
+from bowlsight.cli import archive, data, evaluate, flows, photos, platform, quarantine, study, train
 from bowlsight.errors import BowlsightError
 
 app = typer.Typer(
@@ -22,6 +22,7 @@ for command in (
     photos.identify,
     evaluate.evaluate,
     train.train,
+    study.study,
     flows.run,
     flows.retrain,
     flows.promote,

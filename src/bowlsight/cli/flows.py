@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from bowlsight.cli.stores import configured_fleet
+from bowlsight.cli.train import Backbone, DataSets, Epochs
 from bowlsight.errors import Invalid
 from bowlsight.local.flow_names import FlowName
 from bowlsight.release import Kind, Trainable
@@ -24,10 +25,10 @@ def run(
 def retrain(
     part: Annotated[Trainable, typer.Argument()] = "embedder",
     recipe: str = "default",
-    data: Annotated[list[str] | None, typer.Option(help="A data set; repeat for more.", show_default="all")] = None,
+    data: DataSets = None,
     fleet: Annotated[bool, typer.Option(help="Add the photos of households that have opted in.")] = True,
-    epochs: Annotated[int | None, typer.Option(min=1, help="In place of the recipe's.")] = None,
-    backbone: Annotated[str | None, typer.Option(help="A timm model, in place of the recipe's.")] = None,
+    epochs: Epochs = None,
+    backbone: Backbone = None,
     workers: Annotated[int, typer.Option(min=1)] = 1,
     gpu: Annotated[bool, typer.Option("--gpu", help="Give each worker a GPU.")] = False,
     promote: Annotated[bool, typer.Option("--promote", help="Roll it out if it passes the gate.")] = False,

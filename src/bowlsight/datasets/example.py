@@ -22,6 +22,13 @@ class Example:
     shows_dog: bool = True
     dog: str | None = None
     landmarks: list[list[float]] | None = None
+    """A point that was not labelled is NaN."""
+    occluded: list[int] | None = None
+    """The points that were labelled though they cannot be seen."""
+    one_of_several: bool = False
+    """The photo has other faces too."""
+    breed: str | None = None
+    ears: str | None = None
     model_labelled: bool = False
     """Its landmarks are a release's own."""
     fleet: bool = False
@@ -30,13 +37,20 @@ class Example:
     """How the face looks, or the condition that the dog was in."""
     clip: str | None = None
     seconds: float = 0.0
+    codes: list[str] | None = None
+    """The DogFACS variables present, or None if the frame was not coded."""
     rejected: str | None = None
     """Why preprocessing left it out."""
 
     @property
     def group(self) -> str:
         """What it is not independent of."""
-        return self.dog or self.clip or self.source
+        return self.dog or self.recording
+
+    @property
+    def recording(self) -> str:
+        """Its clip, or itself if it is a photo."""
+        return self.clip or self.source
 
     def image(self) -> Image:
         return decode(self.photo)

@@ -77,7 +77,7 @@ def _check(part: Trainable, usable: Sequence[Row]) -> None:
         albums = Counter(row.dog for row in rows if row.dog)
         if part == "embedder" and sum(photos >= 2 for photos in albums.values()) < 2:
             raise Invalid(f"the embedder needs two or more dogs, with two usable photos each, in the {split} split")
-        if part == "emotion" and len({row.label for row in rows}) < 2:
+        if part == "emotion" and len({row.label for row in rows if row.label}) < 2:
             raise Invalid(f"the emotion model needs faces with two or more labels in the {split} split")
         if part in ("detector", "landmarks") and not any(row.has_landmarks for row in rows):
             raise Invalid(f"the {part} model needs photos with landmarks in the {split} split: add a dogflw data set")

@@ -48,6 +48,8 @@ def _label(pipeline: Pipeline, example: Example) -> Example:
 
 def crop_whole_face(pipeline: Pipeline, example: Example) -> Example:
     """A face that is no good for naming may still show an expression, so only doubt that it is a face refuses it."""
+    if not example.label and (example.split != "train" or not example.shows_dog):
+        return replace(example, photo=b"", rejected="no label")
     findings = pipeline.run(image := example.image())
     if not (face := findings.portrait()) or face.rejected == Stage.DETECTION:
         return replace(example, photo=b"", rejected=findings.unfit_as_portrait())

@@ -8,6 +8,7 @@ from dataclasses import asdict, replace
 from pydantic import BaseModel
 
 from bowlsight.datasets.example import Example, Split
+from bowlsight.datasets.schemes import DOGFLW, Scheme
 from bowlsight.errors import Invalid, NotFound
 from bowlsight.households.objects import FOR_TRAINING
 from bowlsight.release import Trainable
@@ -28,6 +29,7 @@ class DataSet(BaseModel, frozen=True):
     """How many photos each dog has, by split."""
     with_landmarks: int
     with_labels: int = 0
+    scheme: Scheme = DOGFLW
 
     def __str__(self) -> str:
         photos = ", ".join(f"{count} {split}" for split, count in self.photos.items())
@@ -39,7 +41,7 @@ class DataSet(BaseModel, frozen=True):
         )
 
 
-def register(storage: Storage, name: str, examples: Iterable[Example]) -> DataSet:
+def register(storage: Storage, name: str, examples: Iterable[Example], scheme: Scheme = DOGFLW) -> DataSet:
     """Store the examples under a name, in place of what had that name. Runs in progress keep their shards."""
     key, shards, with_landmarks, with_labels = _index_key(name), [], 0, 0
     dogs: dict[Split, Counter[str]] = defaultdict(Counter)
@@ -58,8 +60,9 @@ def register(storage: Storage, name: str, examples: Iterable[Example]) -> DataSe
         raise Invalid(f"no readable photo was found for the data set {name}")
     albums = {split: list(counts.values()) for split, counts in dogs.items()}
     dataset = DataSet(
-        name=name, shards=shards, photos=photos, albums=albums, with_landmarks=with_landmarks, with_labels=with_labels
-    )
+        name=name, shards=shards, photos=photos, albums=albums, with_landmarks=with_landmarks, with_labels=with_labels,
+        scheme=scheme,
+    )  # fmt: skip
     storage.put(key, dataset.model_dump_json().encode())
     return dataset
 
@@ -82,9 +85,11 @@ def shards_of(datasets: Iterable[DataSet]) -> list[str]:
     return [shard for dataset in datasets for shard in dataset.shards]
 
 
-def for_part(part: Trainable, datasets: Sequence[DataSet]) -> list[DataSet]:
-    """Those that are worth reading for it."""
-    return [dataset for dataset in datasets if part != "emotion" or dataset.with_labels]
+def for_part(part: Trainable, datasets: Sequence[DataSet], has_teacher: bool) -> list[DataSet]:
+    """Those that are worth reading for it. The pipeline knows only DogFLW's points."""
+    if part == "emotion":
+        return [dataset for dataset in datasets if dataset.with_labels or has_teacher]
+    return [dataset for dataset in datasets if dataset.scheme == DOGFLW]
 
 
 def load(storage: Storage, shards: Iterable[str]) -> list[Example]:

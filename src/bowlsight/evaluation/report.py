@@ -1,21 +1,18 @@
-"""An evaluation as one HTML file, with its pictures inside."""
+"""An evaluation as a page."""
 
-import base64
-import io
 from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
-from jinja2 import Environment, PackageLoader
 from matplotlib.figure import Figure
 
 from bowlsight.datasets.example import Example
 from bowlsight.evaluation.households import Household, households
 from bowlsight.evaluation.mistakes import Mistake, mistakes, surest
+from bowlsight.evaluation.pages import inlined, render
 from bowlsight.evaluation.readings import CONDITIONS, Condition, Reading
 from bowlsight.evaluation.scorecard import Scorecard
 from bowlsight.evaluation.trials import trials
 from bowlsight.release import Release, Thresholds
-from bowlsight.vision.photos import encode
 
 
 def report(
@@ -24,20 +21,18 @@ def report(
     """`example` fetches a photo by its source."""
 
     def pictures(mistake: Mistake) -> list[str]:
-        return [_data_url("image/jpeg", encode(image)) for image in mistake.pictures(example)]
+        return [inlined(image) for image in mistake.pictures(example)]
 
     homes, thresholds = list(households(readings)), release.spec.thresholds
-    template = Environment(loader=PackageLoader("bowlsight.evaluation", "."), autoescape=True).get_template(
-        "report.html"
-    )
-    return template.render(
-        title=title,
+    return render(
+        "evaluation/report.html",
+        title=f"Bowlsight on {title}",
         release=release,
         photos=len(readings),
         dogs=len({photo.dog for photo in readings}),
         scorecard=scorecard,
         rows=table(scorecard),
-        curve=_data_url("image/png", _curve(homes, thresholds)),
+        curve=inlined(_curve(homes, thresholds)),
         mistakes=surest(mistakes(homes, thresholds)),
         pictures=pictures,
     )
@@ -64,7 +59,7 @@ def table(scorecard: Scorecard) -> list[list[str]]:
     return [[label, *(column[label] for column in columns)] for label in columns[0]]
 
 
-def _curve(homes: Sequence[Household], thresholds: Thresholds) -> bytes:
+def _curve(homes: Sequence[Household], thresholds: Thresholds) -> Figure:
     steps, figure = np.linspace(0, 1, 101), Figure((11, 3.6), dpi=110, layout="constrained")
     anything_goes = thresholds.model_copy(update={"similarity": -1})
     for condition, axes in zip(CONDITIONS, figure.subplots(1, len(CONDITIONS), sharey=True), strict=True):
@@ -86,9 +81,4 @@ def _curve(homes: Sequence[Household], thresholds: Thresholds) -> bytes:
         axes.set(title=condition.replace("_", " "), xlabel="threshold", xlim=(0, 1), ylim=(0, 1))
         axes.grid(alpha=0.25)
     figure.legend(*figure.axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=4, frameon=False)
-    figure.savefig(buffer := io.BytesIO(), format="png")
-    return buffer.getvalue()
-
-
-def _data_url(kind: str, data: bytes) -> str:
-    return f"data:{kind};base64,{base64.b64encode(data).decode()}"
+    return figure

@@ -83,7 +83,7 @@ def survey(source: Storage, manifest: Path | None, assumed: Assumed) -> Survey:
 
 
 def _listed(manifest: Path) -> list[tuple[str, dict[str, str]]]:
-    rows = read_sheet(manifest, needs=["path"])
+    rows = read_sheet(manifest, ["path"])
     # A column under another name would be passed over, and its captures quietly timed by their files.
     if rows and (others := rows[0].cells.keys() - COLUMNS - {""}) and "time" not in rows[0].cells:
         raise Invalid(f"{manifest} has {', '.join(sorted(others))}, and no column `time`: rename or remove those")

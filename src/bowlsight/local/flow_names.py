@@ -2,4 +2,4 @@
 
 from typing import Literal
 
-FlowName = Literal["ingest", "emotions", "galleries", "retrain", "rollout", "reprocess", "erase"]
+FlowName = Literal["ingest", "emotions", "galleries", "retrain", "rollout", "reprocess", "erase", "study"]

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from mlflow import MlflowClient
@@ -41,6 +42,9 @@ class Run:
 
     def log_text(self, name: str, text: str) -> None:
         self._client.log_text(self.id, text, name)
+
+    def log_folder(self, folder: Path) -> None:
+        self._client.log_artifacts(self.id, str(folder))
 
     def log_comparison(self, differences: Sequence[Difference]) -> None:
         self.log_figures("challenger", {f"{found.slice}/{found.measure}": found.new for found in differences})

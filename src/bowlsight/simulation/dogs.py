@@ -60,13 +60,15 @@ class Drawing:
 class DrawnDog:
     """The same seed always gives the same dog."""
 
-    def __init__(self, seed: int) -> None:
+    def __init__(self, seed: int, pricked_ears: bool = False) -> None:
         rng = default_rng([seed, 0])
         self.seed = seed
         self._coat, self._ears, self._muzzle, *inks = (_colour(rng) for _ in range(6))
         self._iris = tuple(rng.uniform((50, 30, 10), (170, 130, 110)))
         self._width, self._length = rng.uniform(0.88, 1.15), rng.uniform(0.8, 1.25)
-        self._ear = np.array(PRICKED_EAR if rng.random() < 0.5 else HANGING_EAR) * rng.uniform(0.92, 1.05)
+        self._ear = np.array(PRICKED_EAR if rng.random() < 0.5 or pricked_ears else HANGING_EAR) * rng.uniform(
+            0.92, 1.05
+        )
         self._patches = [
             (_oval(rng.uniform(-1.05, 1.05, 2), rng.uniform(0.2, 0.7, 2)), inks[patch % 3]) for patch in range(6)
         ]

@@ -1,4 +1,4 @@
-"""All the torch code. Only `recipes`, `plan` and `assemble` can be imported without the `train` extra."""
+"""All the torch code. Only `recipes`, `catalogue`, `plan` and `assemble` do without the `train` extra."""
 
 import os
 

@@ -1,19 +1,22 @@
 """Augmentations that several parts share. Those of the camera are in `simulation.camera`."""
 
+from collections.abc import Sequence
+
+import cv2
 import numpy as np
 from numpy.random import Generator
 
 from bowlsight.datasets.example import Example
-from bowlsight.simulation.camera import NO_POINTS, looked_at_aslant
+from bowlsight.simulation.camera import NO_POINTS, looked_at_aslant, relight, speckle
 from bowlsight.vision import scheme
 from bowlsight.vision.geometry import Floats, Image, similarity, warp
 
 
-def maybe_mirrored(example: Example, rng: Generator) -> tuple[Image, Floats]:
+def maybe_mirrored(example: Example, rng: Generator, twins: Sequence[int] = scheme.MIRRORED) -> tuple[Image, Floats]:
     image, landmarks = example.image(), np.array(example.landmarks)
     if rng.random() < 0.5:
         return image, landmarks
-    return np.ascontiguousarray(image[:, ::-1]), landmarks[scheme.MIRRORED] * (-1, 1) + (image.shape[1] - 1, 0)
+    return np.ascontiguousarray(image[:, ::-1]), landmarks[list(twins)] * (-1, 1) + (image.shape[1] - 1, 0)
 
 
 def reframe(crop: Image, rng: Generator, shift: float = 0.025, zoom: float = 0.07, tilt: float = 0.05) -> Image:
@@ -22,6 +25,20 @@ def reframe(crop: Image, rng: Generator, shift: float = 0.025, zoom: float = 0.0
     centre, scale = size * rng.normal(0.5, shift, 2), np.exp(rng.normal(zoom / 3.5, zoom))
     framed = warp(crop, similarity(centre, np.full(2, size / 2), scale, rng.normal(0, 0.08)), size, size)
     return looked_at_aslant(framed, NO_POINTS, rng.normal(0, tilt))[0]
+
+
+def turned(crop: Image, angle: float) -> Image:
+    middle = np.full(2, len(crop) / 2)
+    return warp(crop, similarity(middle, middle, 1, angle), len(crop), len(crop))
+
+
+def retouch(image: Image, rng: Generator) -> Image:
+    """DogFLW's: colour balance, brightness, contrast, sharpness, a blurred patch and noise."""
+    image, sharpening = relight(image, rng), rng.uniform(-1, 1.5)
+    image = cv2.addWeighted(image, 1 + sharpening, cv2.GaussianBlur(image, (0, 0), 1), -sharpening, 0)
+    centre, radius = rng.integers(0, len(image), 2).tolist(), round(rng.uniform(0.05, 0.25) * len(image))
+    mask = cv2.circle(np.zeros(image.shape[:2], np.uint8), centre, radius, (1,), cv2.FILLED)
+    return speckle(cv2.copyTo(cv2.blur(image, (7, 7)), mask, image), rng.uniform(0, 8), rng)
 
 
 def occlude(image: Image, rng: Generator, chance: float) -> Image:

@@ -31,7 +31,7 @@ class DetectorTask(Task):
     def __init__(self, recipe: Recipe, examples: Sequence[Example]) -> None:
         super().__init__()
         self.recipe, self.network = recipe, Detector(recipe)
-        dogs, dogless = [e for e in examples if e.landmarks], [e for e in examples if not e.shows_dog]
+        dogs, dogless = [e for e in examples if _fully_labelled(e)], [e for e in examples if not e.shows_dog]
         labelled = [dog for dog in in_split(dogs, "train") if not dog.model_labelled]
         self._dogs = in_split(dogs, "train") + labelled * (TRUE_LABEL_WEIGHT - 1)
         self._dogless = in_split(dogless, "train")
@@ -90,3 +90,8 @@ class DetectorTask(Task):
 
     def _detect(self, images: Sequence[Image]) -> list[list[Detection]]:
         return [merge_cells(cells, min_score=0.5) for cells in self.predict(images)]
+
+
+def _fully_labelled(example: Example) -> bool:
+    """A missing point would shrink the box, and a second face would be taught as background."""
+    return example.landmarks is not None and not example.one_of_several and bool(np.isfinite(example.landmarks).all())

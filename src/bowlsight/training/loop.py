@@ -45,11 +45,12 @@ def fit(task: Task, checkpoint: Path, device: torch.device, on_epoch: OnEpoch) -
     """
     task.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
     optimizer = _optimizer(task)
-    state: dict[str, Any] = {"epoch": 0, "best_error": math.inf}
+    state: dict[str, Any] = {"epoch": 0, "best_error": math.inf, "history": []}
     if checkpoint.exists():
         state = torch.load(checkpoint, map_location=device)
         task.load_state_dict(state["weights"])
-        optimizer.load_state_dict(state["optimizer"])
+        if "optimizer" in state:
+            optimizer.load_state_dict(state["optimizer"])
         logger.info("%s: resuming after epoch %d", task.name, state["epoch"])
     else:
         task.prepare()
@@ -62,18 +63,22 @@ def fit(task: Task, checkpoint: Path, device: torch.device, on_epoch: OnEpoch) -
         if due and (figures["error"] <= state["best_error"] or task.recipe.keep == "last"):
             state |= {"best_error": figures["error"], "best_weights": copy.deepcopy(task.state_dict())}
         state |= {"epoch": number, "weights": task.state_dict(), "optimizer": optimizer.state_dict()}
+        state["history"].append(figures)
+        if number == task.recipe.epochs:  # a study keeps dozens of finished checkpoints
+            state["weights"], _ = state["best_weights"], state.pop("optimizer")
         _save(state, checkpoint)
         summary = ", ".join(f"{name} {value:.4f}" for name, value in figures.items())
         logger.info("%s: epoch %d of %d: %s", task.name, number, task.recipe.epochs, summary)
         on_epoch(Epoch(task.eval(), number, figures))
     task.eval().load_state_dict(state["best_weights"])
+    task.history = state["history"]
 
 
 def _train_epoch(
     task: Task, model: torch.nn.Module, optimizer: torch.optim.Optimizer, number: int, device: torch.device
 ) -> float:
     model.train()
-    task.begin_epoch()
+    task.begin_epoch(number)
     torch.manual_seed(task.recipe.seed + number)
     samples = _EpochSamples(task, number)
     # On a CPU the model needs every core; a GPU needs them all to keep it fed.

@@ -9,7 +9,6 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from bowlsight.training.recipes import ClassifierRecipe, EmbedderRecipe, Recipe
-from bowlsight.vision import scheme
 
 
 class Network(nn.Module):
@@ -20,14 +19,17 @@ class Network(nn.Module):
     def __init__(self, recipe: Recipe, **options: Any) -> None:
         super().__init__()
         self.size = recipe.size
+        self.backbone: Any = self._backbone(recipe, **options)
+        config = resolve_model_data_config(self.backbone)
+        self.register_buffer("mean", 255 * torch.tensor(config["mean"]))
+        self.register_buffer("deviation", 255 * torch.tensor(config["std"]))
+
+    def _backbone(self, recipe: Recipe, **options: Any) -> nn.Module:
         if (known := timm.get_pretrained_cfg(recipe.backbone)) and known.fixed_input_size:
             options["img_size"] = recipe.size
         if recipe.weights_url:
             options["pretrained_cfg_overlay"] = {"url": recipe.weights_url, "hf_hub_id": None}
-        self.backbone: Any = timm.create_model(recipe.backbone, pretrained=recipe.pretrained, **options)
-        config = resolve_model_data_config(self.backbone)
-        self.register_buffer("mean", 255 * torch.tensor(config["mean"]))
-        self.register_buffer("deviation", 255 * torch.tensor(config["std"]))
+        return timm.create_model(recipe.backbone, pretrained=recipe.pretrained, **options)
 
     def features(self, images: Tensor) -> Any:
         return self.backbone(self.normalised(images))
@@ -99,8 +101,8 @@ class Detector(PyramidNetwork):
 class Landmarker(PyramidNetwork):
     """Every cell says where each point is, even beyond the crop's edge, and a heat map weighs what they say."""
 
-    def __init__(self, recipe: Recipe) -> None:
-        super().__init__(recipe, levels=3, width=96, outputs=3 * scheme.POINTS)
+    def __init__(self, recipe: Recipe, points: int) -> None:
+        super().__init__(recipe, levels=3, width=96, outputs=3 * points)
 
     def locate(self, images: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """The points, each one's logits over the cells, and the cells' centres."""

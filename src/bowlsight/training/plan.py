@@ -13,7 +13,8 @@ from bowlsight.evaluation.paired import Difference
 from bowlsight.households.fleet import Fleet
 from bowlsight.release import Kind, Trainable
 from bowlsight.settings import Settings
-from bowlsight.training.recipes import Recipe, find_recipe
+from bowlsight.training.catalogue import find_recipe
+from bowlsight.training.recipes import Recipe
 
 
 class Order(BaseModel, frozen=True):
@@ -81,9 +82,9 @@ def draw_up(fleet: Fleet, settings: Settings, order: Order, datasets: Sequence[s
     data = as_data_sets(contributions(fleet.catalog), order.run) if with_fleet else []
     if datasets or not data or store.registered(fleet.storage):
         data += store.find(fleet.storage, datasets)
-    data = store.for_part(order.part, data)
+    data = store.for_part(order.part, data, bool(order.recipe.teacher))
     if order.part == "emotion":
-        if not any(dataset.photos.get("test") for dataset in data):
+        if not any(dataset.with_labels and dataset.photos.get("test") for dataset in data):
             raise Invalid("the gate needs a test split of labelled faces: see `bowlsight data add --format emotion`")
         val_shards = test_shards = store.shards_of(data)
     else:

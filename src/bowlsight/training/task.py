@@ -26,11 +26,13 @@ class Task(nn.Module, ABC):
     recipe: Recipe
     network: Network
     samples_per_epoch: int
+    history: list[Figures]
+    """Each epoch's figures, once it is trained."""
 
     def prepare(self) -> None:
         """Called once before the first epoch, on the training device, and not on a resume."""
 
-    def begin_epoch(self) -> None:
+    def begin_epoch(self, number: int) -> None:
         """Called on the training device, before any loader is forked."""
 
     def order(self, rng: Generator) -> Floats:

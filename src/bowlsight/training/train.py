@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 import torch
 from numpy.random import default_rng
@@ -9,21 +10,25 @@ from numpy.random import default_rng
 from bowlsight.datasets.example import Example
 from bowlsight.errors import Invalid
 from bowlsight.release import Trainable
-from bowlsight.training.classifier import ClassifierTask, ProbeTask
+from bowlsight.training.catalogue import Subject
+from bowlsight.training.classifier import ClassifierTask, classifier_task
 from bowlsight.training.detector import DetectorTask
 from bowlsight.training.embedder import EmbedderTask
 from bowlsight.training.export import export
-from bowlsight.training.landmarks import LandmarkTask
+from bowlsight.training.landmarks import LandmarkTask, landmark_network
 from bowlsight.training.loop import OnEpoch, fit
-from bowlsight.training.networks import Classifier, Detector, Embedder, Landmarker, Network
-from bowlsight.training.recipes import ClassifierRecipe, EmbedderRecipe, Recipe
+from bowlsight.training.networks import Classifier, Detector, Embedder, Network
+from bowlsight.training.recipes import ClassifierRecipe, EmbedderRecipe, LandmarkRecipe, Recipe
 from bowlsight.training.task import Task
 
-NETWORKS: dict[Trainable, Callable[..., Network]] = {
+AnyTask = TypeVar("AnyTask", bound=Task)
+
+NETWORKS: dict[Subject, Callable[..., Network]] = {
     "detector": Detector,
-    "landmarks": Landmarker,
+    "landmarks": landmark_network,
     "embedder": Embedder,
     "emotion": Classifier,
+    "facs": Classifier,
 }
 
 
@@ -36,30 +41,40 @@ def train(
     on_epoch: OnEpoch = lambda _: None,
 ) -> Task:
     """The detector and the landmarks take whole photos, and the others their crops."""
-    device = device or torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
-    def fitted(task: Task) -> None:
-        fit(task, checkpoints / f"{task.name}.pt", device, on_epoch)
+    def trained(task: AnyTask) -> AnyTask:
+        return fitted(task, checkpoints / f"{task.name}.pt", device, on_epoch)
 
     def embedder(name: str, recipe: EmbedderRecipe) -> EmbedderTask:
         teacher = embedder(f"{name}-teacher", recipe.teacher) if recipe.teacher else None
         torch.manual_seed(recipe.seed)
-        fitted(task := EmbedderTask(name, recipe, examples, teacher))
-        return task
+        return trained(EmbedderTask(name, recipe, examples, teacher))
+
+    def classifier(name: str, recipe: ClassifierRecipe) -> ClassifierTask:
+        teacher = classifier(f"{name}-teacher", recipe.teacher) if recipe.teacher else None
+        (task := classifier_task(recipe, examples, teacher=teacher)).name = name
+        return trained(task)
 
     if isinstance(recipe, EmbedderRecipe):
         return embedder(part, recipe)
-    torch.manual_seed(recipe.seed)
     if isinstance(recipe, ClassifierRecipe):
-        fitted(classifier := (ProbeTask if recipe.probe else ClassifierTask)(recipe, examples))
-        return classifier
-    fitted(task := DetectorTask(recipe, examples) if part == "detector" else LandmarkTask(recipe, examples))
+        return classifier(part, recipe)
+    torch.manual_seed(recipe.seed)
+    if isinstance(recipe, LandmarkRecipe):
+        return trained(LandmarkTask(recipe, examples))
+    return trained(DetectorTask(recipe, examples))
+
+
+def fitted(
+    task: AnyTask, checkpoint: Path, device: torch.device | None = None, on_epoch: OnEpoch = lambda _: None
+) -> AnyTask:
+    fit(task, checkpoint, device or torch.device("cuda" if torch.cuda.is_available() else "cpu"), on_epoch)
     return task
 
 
-def rehearse(part: Trainable, recipe: Recipe) -> None:
+def rehearse(part: Subject, recipe: Recipe) -> None:
     """Build the network, with its downloads, and put one batch through it."""
-    if isinstance(recipe, EmbedderRecipe) and recipe.teacher:
+    if recipe.teacher:
         rehearse(part, recipe.teacher)
     try:
         NETWORKS[part](recipe)(torch.zeros(2, recipe.size, recipe.size, 3, dtype=torch.uint8))

@@ -57,8 +57,12 @@ def draw_detection(image: Image, detection: Detection, colour: Sequence[int] = P
 
 def draw_landmarks(image: Image, landmarks: Floats) -> None:
     for group, points in scheme.GROUPS.items():
-        for point in landmarks[points]:
-            cv2.circle(image, _pixel(point), 2, GROUP_COLOURS[group], cv2.FILLED, cv2.LINE_AA)
+        draw_points(image, landmarks[points], GROUP_COLOURS[group])
+
+
+def draw_points(image: Image, points: Floats, colour: Sequence[int] = PASSED) -> None:
+    for point in points[np.isfinite(points[:, 0])]:
+        cv2.circle(image, _pixel(point), 2, colour, cv2.FILLED, cv2.LINE_AA)
 
 
 def _write(image: Image, text: str, corner: Floats, colour: Sequence[int]) -> None:
