@@ -4,7 +4,7 @@ EXTRAS ?= train,dev
 BIN := .venv/bin
 INSTALLED := .venv/installed-$(EXTRAS)
 
-.PHONY: demo up test drills lint install constraints
+.PHONY: demo up test drills check-deploy lint install constraints
 
 demo: install
 	$(BIN)/bowlsight demo $(if $(PHOTOS),--photos "$$PHOTOS")
@@ -18,6 +18,10 @@ test: install
 # Installs PostgreSQL and an S3 server with micromamba. `make drills ONLY=quick` runs those that CI does.
 drills: install
 	.ci/with-services $(BIN)/pytest tests/drills $(if $(ONLY),-k "$$ONLY")
+
+# Installs Helm, Kubernetes' API server, OpenTofu and the two stores with micromamba. Linux only.
+check-deploy: install
+	.ci/with-deploy-tools $(BIN)/pytest tests/deploy $(if $(ONLY),-k "$$ONLY")
 
 lint: install
 	$(BIN)/ruff check

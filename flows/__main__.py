@@ -1,8 +1,13 @@
-"""Registers the deployments and runs them as they fall due."""
+"""Registers the deployments, and runs them as they fall due. Given a work pool's name, it leaves that to its worker."""
 
+import sys
+from contextlib import suppress
 from typing import Any
 
-from prefect import Flow, serve
+from prefect import Flow, get_client, serve
+from prefect.client.schemas.actions import WorkPoolCreate
+from prefect.exceptions import ObjectAlreadyExists
+from prefect.workers.process import ProcessWorker
 from prefect.schedules import Cron, Schedule
 from prefect.types.entrypoint import EntrypointType
 
@@ -32,20 +37,27 @@ def schedules(settings: Settings) -> dict[Flow[..., Any], list[Schedule]]:
     }
 
 
-def main() -> None:
+def main(pool: str | None = None) -> None:
     settings = Settings()
     deployments: list[Any] = [
         flow.to_deployment(
             "bowlsight",
             schedules=times if settings.schedules else [],
             concurrency_limit=1,
+            work_pool_name=pool,
             entrypoint_type=EntrypointType.MODULE_PATH,
         )
         for flow, times in schedules(settings).items()
     ]
     mark_silent_runs_crashed()
-    serve(*deployments, pause_on_shutdown=False, print_starting_message=False)
+    if not pool:
+        return serve(*deployments, pause_on_shutdown=False, print_starting_message=False)
+    with get_client(sync_client=True) as client, suppress(ObjectAlreadyExists):
+        template = ProcessWorker.get_default_base_job_template()
+        client.create_work_pool(WorkPoolCreate(name=pool, type=ProcessWorker.type, base_job_template=template))
+    for deployment in deployments:
+        deployment.apply()
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])

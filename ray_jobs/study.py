@@ -21,7 +21,7 @@ def work(settings: Settings, job: StudyJob) -> Headlines:
         raise Invalid("the study asks for a GPU, and BOWLSIGHT_BATCH_GPUS is 0")
     fleet = Fleet.open(settings)
     material = gather(fleet.storage, job.study, fleet.live_pipeline().release, RayData(settings.batch_cpus))
-    remotely = ray.remote(num_cpus=settings.batch_cpus, num_gpus=int(job.gpu))(on_a_worker)
+    remotely = ray.remote(num_cpus=settings.cpus_for_each(workers=1), num_gpus=int(job.gpu))(on_a_worker)
     if isinstance(outcome := ray.get(remotely.remote(settings, job, material)), BowlsightError):
         raise outcome
     return outcome

@@ -25,7 +25,7 @@ RESTARTS = 2
 def work(settings: Settings, request: Training) -> Trained:
     plan = request.plan
     rehearse(plan.part, plan.recipe)  # before any GPU is taken
-    share = {"CPU": max(1, settings.batch_cpus // plan.workers)} | ({"GPU": 1} if plan.gpu else {})
+    share = {"CPU": settings.cpus_for_each(plan.workers)} | ({"GPU": 1} if plan.gpu else {})
     TorchTrainer(
         partial(on_each_worker, settings, request),
         scaling_config=ray.train.ScalingConfig(num_workers=plan.workers, use_gpu=plan.gpu, resources_per_worker=share),

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from fastapi import Depends, HTTPException, Path, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from pydantic import SecretStr
 
 from bowlsight.catalog.tables import Household
 from bowlsight.households.accounts import household_named
@@ -35,9 +36,12 @@ Id = Annotated[str, Path(pattern=ID_PATTERN)]
 Bearer = Annotated[HTTPAuthorizationCredentials, Depends(HTTPBearer())]
 
 
+def _matches(bearer: HTTPAuthorizationCredentials, key: SecretStr | None) -> bool:
+    return key is not None and secrets.compare_digest(bearer.credentials.encode(), key.get_secret_value().encode())
+
+
 def _caller(request: Request, fleet: TheFleet, bearer: Bearer) -> Caller:
-    first_key = request.app.state.settings.admin_key
-    if first_key and secrets.compare_digest(bearer.credentials.encode(), first_key.get_secret_value().encode()):
+    if _matches(bearer, request.app.state.settings.admin_key):
         return Caller(FIRST_KEY)
     if not (found := recognise(fleet.catalog, bearer.credentials)):
         raise HTTPException(401, "the key is not known", {"WWW-Authenticate": "Bearer"})
@@ -50,9 +54,15 @@ def _caller(request: Request, fleet: TheFleet, bearer: Bearer) -> Caller:
 TheCaller = Annotated[Caller, Depends(_caller)]
 
 
-async def as_admin(caller: TheCaller) -> None:
+def as_admin(caller: TheCaller) -> None:
     if caller.home:
         raise HTTPException(403, "this needs an admin's key")
+
+
+def as_monitor(request: Request, fleet: TheFleet, bearer: Bearer) -> None:
+    """Prometheus has a key that opens nothing else."""
+    if not _matches(bearer, request.app.state.settings.metrics_key):
+        as_admin(_caller(request, fleet, bearer))
 
 
 def _as_owner(household: Id, caller: TheCaller, fleet: TheFleet) -> Household:

@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from fastapi import FastAPI
 from ray import serve
+from sqlalchemy.exc import SQLAlchemyError
 
 from bowlsight.households.fleet import Fleet
 from bowlsight.households.outages import OUTAGES
@@ -14,7 +15,8 @@ from serving.app import create_app
 def build() -> FastAPI:
     settings = Settings()
     fleet = Fleet.open(settings)
-    with suppress(*OUTAGES):  # readiness tells of these, and the next request tries again
+    # On a first install the catalog comes later. Readiness tells of that, and the next request tries again.
+    with suppress(*OUTAGES, SQLAlchemyError):
         fleet.live_pipeline()  # load the models before the first request
     return create_app(fleet, settings)
 

@@ -1,6 +1,6 @@
 """Health, metrics, and the operator's view of the fleet."""
 
-from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from pydantic import BaseModel, Field
@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from bowlsight.households.outages import OUTAGES
 from bowlsight.households.overview import Tally, recent_tallies
 from bowlsight.intake.inbox import Backlog, backlog
-from serving.access import ADMIN_ONLY, TheFleet
+from serving.access import ADMIN_ONLY, TheFleet, as_monitor
 from serving.metrics import TheMetrics
 from serving.problems import RETRY_SOON
 
@@ -36,7 +36,7 @@ def ready(fleet: TheFleet) -> dict[str, str]:
         raise HTTPException(503, "the catalog or the live release cannot be read", RETRY_SOON) from error
 
 
-@router.get("/metrics", dependencies=ADMIN_ONLY, response_class=PlainTextResponse)
+@router.get("/metrics", dependencies=[Depends(as_monitor)], response_class=PlainTextResponse)
 def scrape(metrics: TheMetrics) -> Response:
     return Response(generate_latest(metrics.registry), media_type=CONTENT_TYPE_LATEST)
 

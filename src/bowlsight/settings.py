@@ -13,16 +13,20 @@ class Settings(BaseSettings):
 
     home: Path = Field(default=Path("~/.bowlsight"), validate_default=True)
     admin_key: SecretStr | None = None
+    metrics_key: SecretStr | None = None
     database_url: SecretStr | None = None
     storage: str | None = None
     ray_url: str = "http://127.0.0.1:8265"
     mlflow_url: str = "http://127.0.0.1:5000"
+    prefect_url: str | None = None
+    prefect_password: SecretStr = SecretStr("")
     links: dict[str, str] = {}
     replicas: PositiveInt = 1
     queue_length: NonNegativeInt = 16
     owner_rate: PositiveInt = 100
     bowl_rate: PositiveInt = 20
     batch_cpus: PositiveInt = min(usable_cpus(), 8)
+    node_cpus: PositiveInt | None = None
     batch_gpus: NonNegativeInt = Field(default_factory=lambda: len(list(Path("/dev").glob("nvidia[0-9]*"))))
     schedules: bool = True
     retrain_after_photos: PositiveInt = 1000
@@ -42,6 +46,10 @@ class Settings(BaseSettings):
         if self.storage and self.storage.startswith("s3://"):
             return self.storage.rstrip("/")
         return str(Path(self.storage or self.home / "objects").expanduser().resolve())
+
+    def cpus_for_each(self, workers: int) -> int:
+        """Of a job's workers. Ray would wait for ever for one that is larger than any machine."""
+        return max(1, min(self.batch_cpus // workers, self.node_cpus or self.batch_cpus))
 
     def make_home(self) -> None:
         """Private, since it holds photos of people's homes."""

@@ -4,7 +4,7 @@ import sqlite3
 from contextlib import AbstractContextManager, closing
 from pathlib import Path
 
-from sqlalchemy import Connection, create_engine, event
+from sqlalchemy import Connection, NullPool, create_engine, event, make_url, text
 from sqlalchemy.orm import Session, sessionmaker
 
 MIGRATIONS = Path(__file__).with_name("migrations")
@@ -44,6 +44,16 @@ class Catalog:
             alembic = config.Config(attributes={"connection": connection})
             alembic.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
             command.upgrade(alembic, "head")
+
+
+def create_if_missing(url: str) -> None:
+    """On a PostgreSQL server."""
+    wanted = make_url(url)
+    server = create_engine(wanted.set(database="postgres"), isolation_level="AUTOCOMMIT", poolclass=NullPool)
+    with server.connect() as connection:
+        if not connection.scalar(text("SELECT 1 FROM pg_database WHERE datname = :name"), {"name": wanted.database}):
+            name = server.dialect.identifier_preparer.quote(wanted.database or "")
+            connection.exec_driver_sql(f"CREATE DATABASE {name}")
 
 
 def _configure_sqlite(connection: sqlite3.Connection, _record: object) -> None:

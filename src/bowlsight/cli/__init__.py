@@ -5,7 +5,7 @@ import sys
 import typer
 from pydantic import ValidationError
 
-from bowlsight.cli import archive, data, evaluate, flows, photos, platform, quarantine, study, train
+from bowlsight.cli import archive, data, evaluate, flows, photos, platform, quarantine, setup, study, train
 from bowlsight.errors import BowlsightError
 
 app = typer.Typer(
@@ -32,6 +32,7 @@ for command in (
 app.command("import")(archive.import_archive)
 app.add_typer(data.app, name="data")
 app.add_typer(quarantine.app, name="quarantine")
+app.add_typer(setup.app, name="setup")
 
 
 def main() -> None:

@@ -18,7 +18,7 @@ def run(
     flow: FlowName,
     parameters: Annotated[list[str] | None, typer.Argument(metavar="[NAME=VALUE]...", help="JSON, or text.")] = None,
 ) -> None:
-    """Run a flow now, on the platform that `up` started, and wait for it."""
+    """Run a flow now, on the platform, and wait for it."""
     _run(flow, **dict(map(_parameter, parameters or [])))
 
 
@@ -66,12 +66,10 @@ def rollback(
 
 
 def _run(flow: FlowName, /, **parameters: Any) -> None:
-    from bowlsight.local.home import Home
     from bowlsight.local.prefect_api import PrefectApi
     from bowlsight.settings import Settings
 
-    home = Home(Settings())
-    typer.echo(PrefectApi(home.addresses().prefect, home.admin_key()).run(flow, parameters, typer.echo))
+    typer.echo(PrefectApi.configured(Settings()).run(flow, parameters, typer.echo))
 
 
 def _parameter(text: str) -> tuple[str, Any]:

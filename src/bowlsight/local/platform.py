@@ -89,7 +89,7 @@ def _deploy(platform: Platform, api_port: int, say: Callable[[str], None]) -> No
     platform.prefect.clear_leftovers()
 
     processes.wait_for("mlflow", answers(addresses.mlflow, "/health"))
-    processes.wait_for("registry", processes.step("registry", "bowlsight.local.seed"))
+    processes.wait_for("registry", processes.step("registry", "bowlsight", "setup", "registry"))
     processes.serve("flows", "flows")
     processes.wait_for("flows", lambda: platform.prefect.serves(len(get_args(FlowName))))
     processes.wait_for("api", api_deployed)

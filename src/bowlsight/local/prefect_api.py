@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Mapping
+from datetime import datetime
 from logging import ERROR
 from typing import Any
 from uuid import uuid4
@@ -11,7 +12,9 @@ from tenacity import retry, retry_if_exception_type, stop_after_delay, wait_expo
 
 from bowlsight.errors import BowlsightError
 from bowlsight.local.flow_names import FlowName
+from bowlsight.local.home import Home
 from bowlsight.local.ports import loopback_client
+from bowlsight.settings import Settings
 
 ENDED = {"COMPLETED", "FAILED", "CANCELLED", "CRASHED"}
 FLOW_LOGGERS = ("prefect.flow_runs", "prefect.task_runs")
@@ -24,8 +27,15 @@ class Busy(BowlsightError):
 
 
 class PrefectApi:
-    def __init__(self, url: str, admin_key: str) -> None:
-        self._client = loopback_client(f"{url}/api", auth=("admin", admin_key))
+    def __init__(self, url: str, password: str) -> None:
+        self._client = loopback_client(f"{url}/api", auth=("admin", password))
+
+    @classmethod
+    def configured(cls, settings: Settings) -> "PrefectApi":
+        """The one that the settings name, or else the one that `up` started."""
+        if settings.prefect_url:
+            return cls(settings.prefect_url, settings.prefect_password.get_secret_value())
+        return cls((home := Home(settings)).addresses().prefect, home.admin_key())
 
     def run(self, flow: FlowName, parameters: Mapping[str, Any], say: Callable[[str], None]) -> str:
         """Run a deployment to its end, passing on its log. Returns its summary, or raises it."""
@@ -46,6 +56,12 @@ class PrefectApi:
                 return str(state["message"])
             if state["type"] in ENDED:
                 raise BowlsightError(f"{flow} {state['type'].lower()}: {state['message']}")
+
+    def last_ended(self, flow: FlowName, *states: str) -> float:
+        """When a run last reached one of those states, in epoch seconds, or 0."""
+        wanted = {"flows": {"name": {"any_": [flow]}}, "flow_runs": {"state": {"type": {"any_": states}}}}
+        runs = self._call("POST", "/flow_runs/filter", wanted | {"sort": "EXPECTED_START_TIME_DESC", "limit": 1})
+        return max((datetime.fromisoformat(run["state"]["timestamp"]).timestamp() for run in runs), default=0)
 
     def serves(self, flows: int) -> bool:
         """Whether so many deployments are registered, with a runner asking for their work."""

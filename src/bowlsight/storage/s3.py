@@ -26,6 +26,10 @@ class S3Storage:
         """A worker makes a client of its own."""
         return S3Storage, (self._bucket, self._prefix)
 
+    def create_bucket(self) -> None:
+        if self._bucket not in [found["Name"] for found in self._client.list_buckets()["Buckets"]]:
+            self._client.create_bucket(Bucket=self._bucket)
+
     def put(self, key: str, data: bytes) -> None:
         self._client.put_object(**self._address(key), Body=data)
 
