@@ -7,9 +7,9 @@ from typing import Any
 from prefect import Flow, get_client, serve
 from prefect.client.schemas.actions import WorkPoolCreate
 from prefect.exceptions import ObjectAlreadyExists
-from prefect.workers.process import ProcessWorker
 from prefect.schedules import Cron, Schedule
 from prefect.types.entrypoint import EntrypointType
+from prefect.workers.process import ProcessWorker
 
 from bowlsight.settings import Settings
 from flows.crashes import mark_silent_runs_crashed
@@ -51,7 +51,8 @@ def main(pool: str | None = None) -> None:
     ]
     mark_silent_runs_crashed()
     if not pool:
-        return serve(*deployments, pause_on_shutdown=False, print_starting_message=False)
+        serve(*deployments, pause_on_shutdown=False, print_starting_message=False)
+        return
     with get_client(sync_client=True) as client, suppress(ObjectAlreadyExists):
         template = ProcessWorker.get_default_base_job_template()
         client.create_work_pool(WorkPoolCreate(name=pool, type=ProcessWorker.type, base_job_template=template))

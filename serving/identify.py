@@ -44,8 +44,7 @@ def identify(home: Owned, photo: File, fleet: TheFleet, metrics: TheMetrics, _: 
 @router.post("/overlay", openapi_extra=TAKES_A_FILE, **GIVES_A_JPEG)
 def draw_overlay(home: Owned, photo: File, fleet: TheFleet, _: None = TURN) -> Response:
     """The photo with its boxes, landmarks and aligned crops, and the stage that refused each face."""
-    image = decode(photo)
-    return jpeg(encode(overlay(image, fleet.live_pipeline().run(image))))
+    return jpeg(encode(overlay(decode(photo), fleet.live_pipeline().run(photo))))
 
 
 def identification(fleet: Fleet, household: str, release: Release, findings: Findings) -> Identification:

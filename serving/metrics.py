@@ -15,7 +15,6 @@ from bowlsight.households.overview import Tally, recent_tallies
 from bowlsight.households.rebuild import count_stale
 from bowlsight.intake.inbox import backlog
 from bowlsight.vision.face import Findings
-from bowlsight.vision.photos import decode
 from bowlsight.vision.pipeline import Pipeline
 
 SECONDS = (0.001, 0.002, 0.004, 0.008, 0.016, 0.032, 0.064, 0.125, 0.25, 0.5, 1, 2, 4)
@@ -44,9 +43,7 @@ class Metrics:
         return self._seconds.labels(self._replica, step).time()
 
     def examine(self, pipeline: Pipeline, photo: bytes) -> Findings:
-        with self.timed("decode"):
-            frame = decode(photo)
-        findings = pipeline.run(frame, self.timed)
+        findings = pipeline.run(photo, self.timed)
         self._frames.labels(self._replica, findings.rejected or "no").inc()
         return findings
 

@@ -1,11 +1,16 @@
 """How batch work is handed out, so that the same code runs in one process or on Ray Data."""
 
+import math
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from itertools import islice
+from pathlib import Path
 from typing import Protocol, TypeVar
+
+CPU_QUOTA = Path("/sys/fs/cgroup/cpu.max")
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -31,7 +36,12 @@ def in_threads(start: Callable[[], Callable[[Item], Result]], items: Sequence[It
 
 
 def usable_cpus() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    """Those that the process may run on, or fewer if its container has a quota."""
+    cpus = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    with suppress(OSError, ValueError):  # no such file, or "max"
+        allowed, period = map(int, CPU_QUOTA.read_text().split())
+        return min(cpus, math.ceil(allowed / period))
+    return cpus
 
 
 def batched(items: Iterable[Item], size: int) -> Iterator[list[Item]]:

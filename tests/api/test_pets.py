@@ -39,7 +39,7 @@ def test_twins_are_pointed_out(owner, home):
 def test_the_gallery_exports_as_names_and_unit_vectors(owner, home, pipeline, starter):
     owner.patch(f"/pets/{home.pets['Rex']}", json={"name": "Rexford"})
     response = owner.get("/gallery")
-    mean = np.mean([pipeline.run(decode(photo("Rex", n))).faces[0].embedding for n in range(ENROLLED)], axis=0)
+    mean = np.mean([pipeline.run(photo("Rex", n)).faces[0].embedding for n in range(ENROLLED)], axis=0)
     assert (set(response.json()), response.headers["bowlsight-release"]) == ({"Mabel", "Rexford"}, starter.digest)
     assert np.allclose(response.json()["Rexford"], mean / np.linalg.norm(mean), atol=1e-5)
 

@@ -37,6 +37,8 @@ def start_ray(node, name, head, workers):
             return application["status"] == "RUNNING"
 
         head.wait_until(running)
+    for pod in (head, *workers):
+        pod.await_probes("readinessProbe")
 
 
 @pytest.fixture(scope="module")

@@ -15,7 +15,7 @@ from bowlsight.errors import Invalid, NotFound
 from bowlsight.spread import in_process
 from bowlsight.storage import open_storage
 from bowlsight.storage.parquet import from_parquet
-from bowlsight.vision.photos import decode, encode
+from bowlsight.vision.photos import encode
 from tests.builders import drawing, empty_room, photo
 
 
@@ -76,9 +76,7 @@ def test_crops_are_the_pipelines_own_and_the_manifest_names_each_rejection(folde
     manifest = freeze(storage, "run", "embedder", starter, store.register(storage, "d", examples).shards, in_process)
     rows = {row["source"]: row["rejected"] for row in from_parquet(storage.get(manifest.key).data)}
     assert (len(rows), rows["d/room"], rows["d/1/0"]) == (13, "detection", None)
-    assert store.load(storage, manifest.shards)[0].photo == encode(
-        pipeline.run(decode(examples[0].photo)).faces[0].crop
-    )
+    assert store.load(storage, manifest.shards)[0].photo == encode(pipeline.run(examples[0].photo).faces[0].crop)
 
 
 @pytest.mark.parametrize(("part", "cause"), [("embedder", "two or more dogs"), ("detector", "with landmarks")])

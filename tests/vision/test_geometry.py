@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from bowlsight.simulation.camera import fisheye
 from bowlsight.vision import scheme
 from bowlsight.vision.align import fill
+from bowlsight.vision.frame import Frame
 from bowlsight.vision.geometry import fit_similarity, move, move_back, overlap, similarity, warp
 from tests.builders import drawing
 
@@ -57,7 +58,7 @@ def test_overlap(other, expected):
 @pytest.mark.parametrize(("shift", "expected"), [(0, 0), (56, 0.25), (500, 1)])
 def test_fill_is_what_lies_outside_the_photo_and_not_what_is_black(shift, expected):
     to_crop = similarity(np.zeros(2), np.array([shift, 0]), 1)
-    assert fill(np.zeros((224, 224, 3), np.uint8), to_crop) == pytest.approx(expected)
+    assert fill(Frame(np.zeros((224, 224, 3), np.uint8)), to_crop) == pytest.approx(expected)
 
 
 def test_the_scheme_covers_every_point_and_mirrors_left_to_right():

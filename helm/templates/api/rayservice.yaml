@@ -3,6 +3,8 @@
   (include "bowlsight.env.fleet" .)
   (include "bowlsight.env.secret" (list . "BOWLSIGHT_ADMIN_KEY" "admin-key"))
   (include "bowlsight.env.secret" (list . "BOWLSIGHT_METRICS_KEY" "metrics-key")) | join "\n" }}
+{{- /* By default a proxy that takes fifteen seconds to start on a busy node is killed, again and again. */}}
+{{- $headEnv := list (include "bowlsight.env.basics" .) `- {name: RAY_SERVE_PROXY_READY_CHECK_TIMEOUT_S, value: "60"}` | join "\n" }}
 apiVersion: ray.io/v1
 kind: RayService
 metadata: {{- include "bowlsight.metadata" (list . "api") | nindent 2 }}
@@ -32,7 +34,7 @@ spec:
       rayStartParams: {num-cpus: "0"}
       template:
         {{- $head := dict "head" true "component" "api-head" "account" "api-head" "values" .Values.api.head }}
-        {{- include "bowlsight.rayPod" (merge $head $pod (dict "env" (include "bowlsight.env.basics" .))) | nindent 8 }}
+        {{- include "bowlsight.rayPod" (merge $head $pod (dict "env" $headEnv)) | nindent 8 }}
     workerGroupSpecs:
       - groupName: api
         minReplicas: {{ .Values.api.minReplicas }}

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from itertools import chain, count, zip_longest
 from pathlib import Path
 from typing import Annotated, Any
@@ -17,6 +18,7 @@ from bowlsight.identity.album import Portrait, choose
 from bowlsight.identity.enrolment import enrolment_face
 from bowlsight.identity.gallery import Gallery
 from bowlsight.release import STARTER, Release
+from bowlsight.spread import in_threads
 from bowlsight.vision.face import Findings
 from bowlsight.vision.geometry import Image
 from bowlsight.vision.overlay import overlay
@@ -40,10 +42,10 @@ def inspect(
     """Find every face in each photo, with its landmarks, its embedding and any stage that rejects it."""
     reader = EmotionReader(EmotionModel.load(emotion_model)) if emotion else None
 
-    def describe(path: Path, image: Image, findings: Findings) -> list[Fields]:
-        looks = [Explained.of(reader, image, face) for face in findings.faces] if reader else []
+    def describe(path: Path, photo: bytes, findings: Findings) -> list[Fields]:
+        looks = [Explained.of(reader, photo, face) for face in findings.faces] if reader else []
         if draw:
-            _save_overlay(draw, path.stem, overlay(image, findings, [look.picture() for look in looks]))
+            _save_overlay(draw, path.stem, overlay(decode(photo), findings, [look.picture() for look in looks]))
         return [
             face.measurements() | (look.summary() if look else {}) for face, look in zip_longest(findings.faces, looks)
         ]
@@ -67,7 +69,7 @@ def identify(
     if threshold is not None:
         thresholds = thresholds.model_copy(update={"similarity": threshold})
 
-    def describe(_path: Path, _image: Image, findings: Findings) -> list[Fields]:
+    def describe(_path: Path, _photo: bytes, findings: Findings) -> list[Fields]:
         return [{"pet": match.pet, "similarity": match.similarity} for match in pets.name(findings.faces, thresholds)]
 
     _report(pipeline, paths, describe, as_json)
@@ -76,27 +78,28 @@ def identify(
 def _enrol(pipeline: Pipeline, album: Sequence[Path]) -> Iterator[Portrait]:
     for path in album:
         try:
-            face = enrolment_face(pipeline.run(decode(read_photo(path))))
+            face = enrolment_face(pipeline.run(read_photo(path)))
             yield Portrait(face.embedding, face.at_night)
         except Invalid as reason:
             _warn(f"{path} is left out of the gallery: {reason}")
 
 
 def _report(
-    pipeline: Pipeline, paths: Sequence[str], describe: Callable[[Path, Image, Findings], list[Fields]], as_json: bool
+    pipeline: Pipeline, paths: Sequence[str], describe: Callable[[Path, bytes, Findings], list[Fields]], as_json: bool
 ) -> None:
-    failed = False
-    for path in _expanded(paths):
-        result: Fields = {"path": path}
+    def result_for(path: str) -> Fields:
         try:
-            findings = pipeline.run(image := decode(read_photo(Path(path))))
+            findings = pipeline.run(photo := read_photo(Path(path)))
         except Invalid as error:
-            result["error"], failed = str(error), True
-        else:
-            details = describe(Path(path), image, findings)
-            faces = [face.summary() | detail for face, detail in zip(findings.faces, details, strict=True)]
-            result |= {"rejected": findings.rejected, "faces": faces}
-        typer.echo(json.dumps(result) if as_json else f"{typer.format_filename(path)}: {_in_words(result)}")
+            return {"path": path, "error": str(error)}
+        details = describe(Path(path), photo, findings)
+        faces = [face.summary() | detail for face, detail in zip(findings.faces, details, strict=True)]
+        return {"path": path, "rejected": findings.rejected, "faces": faces}
+
+    failed = False
+    for result in in_threads(lambda: result_for, list(_expanded(paths))):
+        failed |= "error" in result
+        typer.echo(json.dumps(result) if as_json else f"{typer.format_filename(result['path'])}: {_in_words(result)}")
     raise typer.Exit(failed)
 
 
@@ -128,9 +131,9 @@ def _save_overlay(folder: Path, stem: str, picture: Image) -> None:
     names = chain([f"{stem}.png"], (f"{stem}-{number}.png" for number in count(2)))
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        PIL.Image.fromarray(picture).save(
-            next(folder / n for n in names if not (folder / n).exists()), compress_level=1
-        )
+        for name in names:
+            with suppress(FileExistsError), (folder / name).open("xb") as file:
+                return PIL.Image.fromarray(picture).save(file, "PNG", compress_level=1)
     except OSError as error:
         raise Invalid(f"cannot draw into {folder}: {error.strerror}") from None
 

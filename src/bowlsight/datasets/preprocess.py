@@ -30,7 +30,7 @@ def preprocess(storage: Storage, pipeline: Pipeline, part: Trainable, shard: str
 def _crop(pipeline: Pipeline, example: Example) -> Example:
     if not example.shows_dog:
         return replace(example, photo=b"", rejected="no dog")
-    findings = pipeline.run(example.image())
+    findings = pipeline.run(example.photo)
     if (face := findings.portrait()) and not face.rejected:
         return replace(example, photo=encode(face.crop), landmarks=move(face.landmarks, face.to_crop).tolist())
     return replace(example, photo=b"", landmarks=None, rejected=findings.unfit_as_portrait())
@@ -40,7 +40,7 @@ def _label(pipeline: Pipeline, example: Example) -> Example:
     """Photos with landmarks are few. Others get the pipeline's, where it is sure of them."""
     if example.landmarks or not example.shows_dog or example.split != "train":
         return example
-    findings = pipeline.run(example.image())
+    findings = pipeline.run(example.photo)
     if findings.rejected or len(findings.faces) > 1:
         return replace(example, photo=b"", rejected=findings.rejected or "several dogs")
     return replace(example, landmarks=findings.faces[0].landmarks.tolist(), model_labelled=True)
@@ -50,10 +50,10 @@ def crop_whole_face(pipeline: Pipeline, example: Example) -> Example:
     """A face that is no good for naming may still show an expression, so only doubt that it is a face refuses it."""
     if not example.label and (example.split != "train" or not example.shows_dog):
         return replace(example, photo=b"", rejected="no label")
-    findings = pipeline.run(image := example.image())
+    findings = pipeline.run(example.photo)
     if not (face := findings.portrait()) or face.rejected == Stage.DETECTION:
         return replace(example, photo=b"", rejected=findings.unfit_as_portrait())
-    crop, landmarks = whole_face(image, face.landmarks)
+    crop, landmarks = whole_face(example.photo, face.landmarks)
     return replace(example, photo=encode(crop), landmarks=landmarks.tolist())
 
 

@@ -18,8 +18,8 @@ class Explained:
     usable: bool
 
     @classmethod
-    def of(cls, reader: EmotionReader, frame: Image, face: Face) -> "Explained":
-        crop, landmarks = whole_face(frame, face.landmarks)
+    def of(cls, reader: EmotionReader, photo: Image | bytes, face: Face) -> "Explained":
+        crop, landmarks = whole_face(photo, face.landmarks)
         return cls(reader.read(crop), crop, landmarks, usable=not face.rejected)
 
     @cached_property

@@ -14,7 +14,7 @@ from bowlsight.households.galleries import Roster, writing_with_roster
 from bowlsight.households.placement import place_sightings
 from bowlsight.release import Release, Thresholds
 from bowlsight.storage import Storage
-from bowlsight.vision.clips import frames_of
+from bowlsight.vision.clips import shots_of
 from bowlsight.vision.face import Findings, Stage
 from bowlsight.vision.geometry import Floats
 from bowlsight.vision.pipeline import Pipeline
@@ -60,7 +60,7 @@ def observe(storage: Storage, pipeline: Pipeline, origin: Origin, data: bytes, s
 
 
 def look_through(pipeline: Pipeline, start: datetime, data: bytes) -> Frames:
-    return [(start + offset, glimpses(pipeline.run(frame))) for offset, frame in frames_of(data)]
+    return [(start + offset, glimpses(pipeline.run(frame))) for offset, frame in shots_of(data)]
 
 
 def glimpses(findings: Findings) -> list[Glimpse]:

@@ -18,7 +18,6 @@ from bowlsight.identity.gallery import Gallery
 from bowlsight.release import Release
 from bowlsight.storage import Storage
 from bowlsight.vision.geometry import Floats
-from bowlsight.vision.photos import decode
 from bowlsight.vision.pipeline import Pipeline
 
 UNREADABLE = "unreadable"
@@ -78,7 +77,7 @@ def embed_backlog(storage: Storage, pipeline: Pipeline, backlog: Backlog) -> Vec
     vectors: Vectors = {}
     for photo, (key, box) in backlog.photos.items():
         try:
-            face = pipeline.face_at(decode(storage.get(key).data), box)
+            face = pipeline.face_at(storage.get(key).data, box)
             vectors[photo] = Embedded(face.embedding, face.rejected)
         except (NotFound, Invalid):  # removed since the backlog was read, or damaged
             vectors[photo] = Embedded(None, UNREADABLE)

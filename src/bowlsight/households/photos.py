@@ -18,7 +18,6 @@ from bowlsight.households.objects import album_folder, erased_if_refused, traini
 from bowlsight.households.pets import find_pet
 from bowlsight.identity.enrolment import enrolment_face, warnings_about
 from bowlsight.vision.geometry import Floats
-from bowlsight.vision.photos import decode
 
 MAX_ENROLLED = 100
 """For each pet. Photos from confirmed visits do not count."""
@@ -35,7 +34,7 @@ def enrol(fleet: Fleet, household: str, pet: str, data: bytes) -> Enrolled:
     with fleet.catalog.reading() as session:
         find_pet(session, household, pet)
     pipeline = fleet.live_pipeline()
-    release, findings = pipeline.release, pipeline.run(decode(data))
+    release, findings = pipeline.release, pipeline.run(data)
     face, roster = enrolment_face(findings), roster_for(fleet, household, release.digest)
     warnings = warnings_about(findings, pet, roster.gallery, roster.names, release.spec.thresholds)
 

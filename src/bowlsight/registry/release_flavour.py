@@ -8,7 +8,6 @@ from mlflow.models import ModelSignature
 from mlflow.types.schema import Array, ColSpec, DataType, Object, Property, Schema
 
 from bowlsight.release import Release
-from bowlsight.vision.photos import decode
 from bowlsight.vision.pipeline import Pipeline
 
 NUMBERS = Array(DataType.double)
@@ -27,7 +26,7 @@ class Inspector:
         self._pipeline = Pipeline(release)
 
     def predict(self, model_input: pandas.DataFrame, params: Any = None) -> pandas.DataFrame:
-        findings = [self._pipeline.run(decode(photo)) for photo in model_input["photo"]]
+        findings = [self._pipeline.run(photo) for photo in model_input["photo"]]
         faces = [[face.summary() | face.measurements() for face in found.faces] for found in findings]
         return pandas.DataFrame({"rejected": [found.rejected for found in findings], "faces": faces}, dtype=object)
 

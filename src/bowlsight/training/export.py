@@ -5,27 +5,32 @@ import logging
 import tempfile
 import warnings
 from collections.abc import Sequence
+from itertools import dropwhile
 from pathlib import Path
 
 import numpy as np
 import onnx
 import torch
 from onnx import helper, numpy_helper
-from onnxruntime.quantization import quantize_dynamic
+from onnxruntime.quantization import QuantType, quantize_dynamic, quantize_static
 from torch.export import Dim
 
 from bowlsight.errors import BowlsightError
+from bowlsight.training import lean
 from bowlsight.training.networks import Network
 from bowlsight.vision.detect import STRIDE
 from bowlsight.vision.geometry import Image
 from bowlsight.vision.runtime import Model
 
+CHECKED = 8
 TOLERANCES = {"float16": 0.02, "int8": 0.25}
 """Of the output's own spread. For a unit vector, a quarter is a cosine of 0.97."""
 
 
 def export(network: Network, samples: Sequence[Image], weights: str) -> bytes:
     network = copy.deepcopy(network).to("cpu", memory_format=torch.contiguous_format).eval()  # type: ignore[call-overload]
+    if lean.is_plain(network.backbone):
+        lean.fold_layer_scales(network.backbone)
     shape = {0: Dim.DYNAMIC}
     if network.takes_any_size:
         shape |= {1: Dim.DYNAMIC, 2: Dim.DYNAMIC}
@@ -38,10 +43,10 @@ def export(network: Network, samples: Sequence[Image], weights: str) -> bytes:
     model = program.model_proto
     _strip_origins(model)
     if weights == "int8":
-        model = _in_integers(model)
+        model = in_integers(model, samples)
     _store_weights_as_float16(model)
     exported: bytes = model.SerializeToString()
-    check(network, exported, samples, TOLERANCES[weights])
+    check(network, exported, samples[-CHECKED:], TOLERANCES[weights])
     return exported
 
 
@@ -50,8 +55,10 @@ def check(network: Network, exported: bytes, samples: Sequence[Image], tolerance
     model = Model(exported)
     for image in samples:
         outputs = network(torch.tensor(image)[None])
-        expected = (outputs[-1] if isinstance(outputs, tuple) else outputs)[0].numpy()
-        difference = np.sqrt(np.mean((model.outputs(image)[-1] - expected) ** 2)) / expected.std()
+        expected = np.concatenate([part.numpy().ravel() for part in outputs])
+        difference = (
+            np.sqrt(np.mean((np.concatenate(model.outputs(image), axis=None) - expected) ** 2)) / expected.std()
+        )
         if not difference <= tolerance:
             raise BowlsightError(f"the ONNX export differs from torch by {difference:.1%}; {tolerance:.0%} is allowed")
 
@@ -63,13 +70,34 @@ def _strip_origins(model: onnx.ModelProto) -> None:
         holder.ClearField("metadata_props")
 
 
-def _in_integers(model: onnx.ModelProto) -> onnx.ModelProto:
-    """Weights get seven bits, since with eight the sums overflow on a processor without VNNI."""
+def in_integers(model: onnx.ModelProto, samples: Sequence[Image]) -> onnx.ModelProto:
+    """A transformer's matrix products, scaled as it runs; or else the convolutions, scaled to fit the samples.
+
+    Weights get seven bits, since with eight the sums overflow on a processor without VNNI.
+    """
     model.graph.ClearField("value_info")
+    convolutions = [node.name for node in model.graph.node if node.op_type == "Conv"]
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "int8.onnx")
-        quantize_dynamic(model, path, op_types_to_quantize=["MatMul"], per_channel=True, reduce_range=True)
+        path, options = Path(folder, "int8.onnx"), {"per_channel": True, "reduce_range": True}
+        if len(convolutions) <= 1:
+            quantize_dynamic(model, path, op_types_to_quantize=["MatMul"], **options)
+        else:
+            # The last convolution gives coordinates, which eight bits cannot hold.
+            exact = [node.name for node in dropwhile(lambda node: node.name != convolutions[-1], model.graph.node)]
+            quantize_static(
+                model, path, _Samples(samples), op_types_to_quantize=["Conv", "Relu", "Add", "Resize"],
+                nodes_to_exclude=exact, activation_type=QuantType.QUInt8,
+                extra_options={"CalibMovingAverage": True}, **options,
+            )  # fmt: skip
         return onnx.load(path)
+
+
+class _Samples:
+    def __init__(self, images: Sequence[Image]) -> None:
+        self._images = iter(images)
+
+    def get_next(self) -> dict[str, Image] | None:
+        return next(({"images": image[np.newaxis]} for image in self._images), None)
 
 
 def _store_weights_as_float16(model: onnx.ModelProto) -> None:

@@ -8,7 +8,9 @@ from timm.data import resolve_model_data_config
 from torch import Tensor, nn
 from torch.nn import functional
 
+from bowlsight.training import lean
 from bowlsight.training.recipes import ClassifierRecipe, EmbedderRecipe, Recipe
+from bowlsight.vision.detect import STRIDE
 
 
 class Network(nn.Module):
@@ -35,7 +37,8 @@ class Network(nn.Module):
         return self.backbone(self.normalised(images))
 
     def normalised(self, images: Tensor) -> Tensor:
-        return ((images.float() - self.mean) / self.deviation).permute(0, 3, 1, 2)
+        # Channels first: ONNX Runtime is ten times slower at arithmetic that repeats every three values.
+        return (images.permute(0, 3, 1, 2).float() - self.mean.view(3, 1, 1)) / self.deviation.view(3, 1, 1)
 
     @torch.no_grad()
     def _freeze(self, stride: int) -> None:
@@ -88,6 +91,11 @@ class Detector(PyramidNetwork):
     def __init__(self, recipe: Recipe) -> None:
         super().__init__(recipe, levels=2, width=96, outputs=14)
 
+    def normalised(self, images: Tensor) -> Tensor:
+        """In integers the runtime wants channels last, so here the arithmetic is on runs of pixels."""
+        runs = (images.float().reshape(-1, 3 * STRIDE) - self.mean.repeat(STRIDE)) / self.deviation.repeat(STRIDE)
+        return runs.reshape(images.shape).permute(0, 3, 1, 2)
+
     def forward(self, images: Tensor) -> Tensor:
         maps = self.maps(images)
         score, log_sides, offsets, confidences = maps.flatten(2).transpose(1, 2).split([1, 2, 8, 3], dim=-1)
@@ -122,6 +130,11 @@ class Embedder(Network):
         super().__init__(recipe, num_classes=0)
         self.projection = nn.Linear(self.backbone.head_hidden_size, recipe.dimensions, bias=False)
         self.norm = nn.BatchNorm1d(recipe.dimensions)
+
+    def features(self, images: Tensor) -> Tensor:
+        if self.training or not lean.is_plain(self.backbone):
+            return super().features(images)
+        return lean.class_token(self.backbone, self.normalised(images))
 
     def forward(self, images: Tensor) -> Tensor:
         return functional.normalize(self.norm(self.projection(self.features(images)).float()))

@@ -9,8 +9,9 @@ import av
 import numpy as np
 
 from bowlsight.errors import TooLarge, Unreadable
+from bowlsight.vision.frame import Frame
 from bowlsight.vision.geometry import Image
-from bowlsight.vision.photos import NotAPhoto, decode
+from bowlsight.vision.photos import NotAPhoto, decode, opened
 
 MAX_CLIP_BYTES = 256 * 2**20
 MAX_CLIP_SECONDS = 600
@@ -35,9 +36,15 @@ def check_size(size: int) -> None:
 
 
 def frames_of(data: bytes, rate: int = FRAMES_PER_SECOND) -> Iterator[tuple[timedelta, Image]]:
-    """Each frame with its offset from the start. The content says which kind it is, not the file's name."""
+    """Each frame with its offset from the start."""
+    return ((offset, Frame(shot).whole()) for offset, shot in shots_of(data, rate))
+
+
+def shots_of(data: bytes, rate: int = FRAMES_PER_SECOND) -> Iterator[tuple[timedelta, Image | bytes]]:
+    """The same, but a photo stays undecoded. The content says which kind it is, not the file's name."""
     try:
-        return iter([(timedelta(0), decode(data))])
+        with opened(data):
+            return iter([(timedelta(0), data)])
     except NotAPhoto:
         return _sample_clip(data, rate)
 

@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass, replace
 
+import cv2
 import numpy as np
 
-from bowlsight.vision.geometry import Floats, Image, overlap, rescale
+from bowlsight.vision.frame import Frame
+from bowlsight.vision.geometry import Floats, Image, overlap, scaling
 from bowlsight.vision.runtime import Model
 
 LONG_SIDE, SHORT_SIDE = 352, 192
@@ -26,12 +28,17 @@ class Detection:
         return replace(self, box=self.box * factor, eyes_and_nose=self.eyes_and_nose * factor)
 
 
-def detect(model: Model, image: Image, min_score: float) -> list[Detection]:
-    """Surest first, in the pixels of `image`."""
-    scale = min(LONG_SIDE / max(image.shape[:2]), SHORT_SIDE / min(image.shape[:2]))
-    small = rescale(image, scale)
-    padded = np.pad(small, [(0, -small.shape[0] % STRIDE), (0, -small.shape[1] % STRIDE), (0, 0)])
-    return [found.scaled(1 / scale) for found in merge_cells(model(padded), min_score)]
+def glance(frame: Frame) -> tuple[Image, float]:
+    """The frame as the detector sees it, and its scale."""
+    sides = frame.width, frame.height
+    scale = min(LONG_SIDE / max(sides), SHORT_SIDE / min(sides))
+    return frame.warp(*scaling(*sides, scale)), scale
+
+
+def detect(model: Model, small: Image, min_score: float) -> list[Detection]:
+    """Surest first."""
+    padded = cv2.copyMakeBorder(small, 0, -small.shape[0] % STRIDE, 0, -small.shape[1] % STRIDE, cv2.BORDER_CONSTANT)
+    return merge_cells(model(padded), min_score)
 
 
 def merge_cells(cells: Floats, min_score: float) -> list[Detection]:

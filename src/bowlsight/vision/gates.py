@@ -7,11 +7,12 @@ from bowlsight.vision import scheme
 from bowlsight.vision.align import CROP_SIZE, fill
 from bowlsight.vision.detect import Detection
 from bowlsight.vision.face import Face, Stage
-from bowlsight.vision.geometry import Floats, Image, move
+from bowlsight.vision.frame import Frame
+from bowlsight.vision.geometry import Floats, move
 from bowlsight.vision.quality import is_blurred
 
 
-def failed_stage(frame: Image, face: Face, limits: Limits) -> Stage | None:
+def failed_stage(frame: Frame, face: Face, limits: Limits) -> Stage | None:
     passed = {
         Stage.QUALITY: not is_blurred(face.crop, limits),
         Stage.DETECTION: face.detection.score >= limits.min_confident_score,

@@ -57,8 +57,13 @@ def warp(image: Image, transform: Floats, width: int, height: int) -> Image:
 
 
 def rescale(image: Image, scale: float) -> Image:
-    height, width = (max(1, round(side * scale)) for side in image.shape[:2])
-    return warp(image, similarity(np.full(2, -0.5), np.full(2, -0.5), scale), width, height)
+    return warp(image, *scaling(image.shape[1], image.shape[0], scale))
+
+
+def scaling(width: int, height: int, scale: float) -> tuple[Floats, int, int]:
+    """The transform, and the new width and height."""
+    corner = np.full(2, -0.5)
+    return similarity(corner, corner, scale), max(1, round(width * scale)), max(1, round(height * scale))
 
 
 def square(image: Image, side: int) -> Image:

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from bowlsight.vision.geometry import Floats, Image, angle_of, fit_similarity, move_back, similarity, warp
+from bowlsight.vision.frame import Frame
+from bowlsight.vision.geometry import Floats, angle_of, fit_similarity, move_back, similarity
 from bowlsight.vision.runtime import Model
 
 UPRIGHT = np.array([[-1.0, 0.0], [1.0, 0.0], [0.0, 1.5]])
@@ -21,8 +22,8 @@ def framing(box: Floats, angle: float, size: int) -> Floats:
     return similarity((box[:2] + box[2:]) / 2, np.full(2, size / 2), size / side, angle)
 
 
-def find_landmarks(model: Model, image: Image, box: Floats, eyes_and_nose: Floats) -> Floats:
+def find_landmarks(model: Model, frame: Frame, box: Floats, eyes_and_nose: Floats) -> Floats:
     size = model.size
     margin = MARGIN * (box[2:] - box[:2])
     transform = framing(box + np.concatenate([-margin, margin]), upright_angle(eyes_and_nose), size)
-    return move_back(model(warp(image, transform, size, size)), transform)
+    return move_back(model(frame.warp(transform, size, size)), transform)

@@ -1,7 +1,9 @@
 """Photo files: finding, decoding and encoding them."""
 
 import io
-from collections.abc import Container
+import struct
+from collections.abc import Container, Iterator
+from contextlib import contextmanager
 from pathlib import Path, PurePath
 
 import cv2
@@ -25,8 +27,17 @@ class NotAPhoto(Unreadable):
     """The bytes do not begin as any photo does."""
 
 
-def decode(data: bytes) -> Image:
-    """The photo as a viewer shows it."""
+def decode(data: bytes, reduction: int = 1) -> Image:
+    """The photo as a viewer shows it. A JPEG can come out 2, 4 or 8 times smaller, for much less work."""
+    with opened(data) as photo:
+        photo.draft(None, (max(1, photo.width // reduction), max(1, photo.height // reduction)))
+        PIL.ImageOps.exif_transpose(photo, in_place=True)
+        return _rgb(photo)
+
+
+@contextmanager
+def opened(data: bytes) -> Iterator[PIL.Image.Image]:
+    """With only its header read, and within the limits."""
     if not data:
         raise Unreadable("the file is empty")
     too_many_pixels = TooLarge(f"the photo has more than {MAX_PIXELS // 10**6} megapixels")
@@ -35,13 +46,12 @@ def decode(data: bytes) -> Image:
         _check_size(len(data))
         if photo.width * photo.height > MAX_PIXELS:
             raise too_many_pixels
-        PIL.ImageOps.exif_transpose(photo, in_place=True)
-        return _rgb(photo)
+        yield photo
     except PIL.UnidentifiedImageError:
         raise NotAPhoto(f"not a photo: expected one of {', '.join(FORMATS)}") from None
     except PIL.Image.DecompressionBombError:
         raise too_many_pixels from None
-    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError, struct.error, TypeError) as error:
         raise Unreadable(f"the photo is damaged: {error}") from None
 
 

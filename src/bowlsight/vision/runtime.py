@@ -1,10 +1,13 @@
 """Runs an exported model."""
 
+import cv2
 import numpy as np
 import onnxruntime
 
 from bowlsight.errors import Invalid
 from bowlsight.vision.geometry import Floats, Image
+
+cv2.setNumThreads(1)  # as for the models
 
 
 class Model:
