@@ -4,7 +4,7 @@ EXTRAS ?= train,dev
 BIN := .venv/bin
 INSTALLED := .venv/installed-$(EXTRAS)
 
-.PHONY: demo up test drills check-deploy lint install constraints
+.PHONY: demo up test drills check-deploy bench lint install constraints
 
 demo: install
 	$(BIN)/bowlsight demo $(if $(PHOTOS),--photos "$$PHOTOS")
@@ -22,6 +22,11 @@ drills: install
 # Installs Helm, Kubernetes' API server, OpenTofu and the two stores with micromamba. Linux only.
 check-deploy: install
 	.ci/with-deploy-tools $(BIN)/pytest tests/deploy $(if $(ONLY),-k "$$ONLY")
+
+# About half an hour. Ultralytics only builds the reference's detector, and would bring a second OpenCV with it.
+bench: install
+	$(BIN)/pip install --quiet --no-deps --constraint constraints.txt ultralytics
+	.ci/with-services $(BIN)/python -m benchmarks $(ONLY) $(if $(PHOTOS),--photos "$$PHOTOS")
 
 lint: install
 	$(BIN)/ruff check

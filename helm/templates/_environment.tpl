@@ -10,12 +10,21 @@
   valueFrom: {secretKeyRef: {name: {{ include "bowlsight.secretName" (first .) | quote }}, key: {{ last . }}}}
 {{- end }}
 
+{{/* The root context, and a group in files/environment.yaml. */}}
+{{- define "bowlsight.env.group" -}}
+{{- range $name, $value := get ((first .).Files.Get "files/environment.yaml" | fromYaml) (last .) }}
+- {name: {{ $name }}, value: {{ $value | quote }}}
+{{- end }}
+{{- end }}
+
 {{- define "bowlsight.env.basics" -}}
 - {name: HOME, value: /tmp}
 - {name: PYTHONUNBUFFERED, value: "1"}
-{{- range $name, $value := .Files.Get "files/no-calls-out.yaml" | fromYaml }}
-- {name: {{ $name }}, value: {{ $value | quote }}}
+{{- include "bowlsight.env.group" (list . "noCallsOut") }}
 {{- end }}
+
+{{- define "bowlsight.env.serve" -}}
+{{- include "bowlsight.env.group" (list . "fastServing") | trim }}
 {{- end }}
 
 {{/* The root context, the driver, and a key in postgres.databases. The password goes in PGPASSWORD, and so in no URL. */}}

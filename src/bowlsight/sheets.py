@@ -35,7 +35,7 @@ def read_sheet(path: Path, *headers: Collection[str]) -> list[Row]:
                     return _rows(path, names, lines)
     except OSError as error:
         raise Invalid(f"{path}: {error.strerror or error}") from None
-    except UnicodeDecodeError:
+    except UnicodeError:
         raise Invalid(f'{path} is not UTF-8 text: save it as "CSV UTF-8"') from None
     except (csv.Error, pyarrow.ArrowException) as error:
         raise Invalid(f"{path} cannot be read as a table: {error}") from None
@@ -51,7 +51,8 @@ def _tables(path: Path) -> Iterator[Lines]:
         table = pyarrow.parquet.read_table(path)
         yield enumerate([table.column_names, *(list(row.values()) for row in table.to_pylist())])
         return
-    text = path.read_text(encoding="utf-8-sig")
+    if "\0" in (text := path.read_text(encoding="utf-8-sig")):
+        raise UnicodeError
     for delimiter in DELIMITERS:
         reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
         yield ((reader.line_num, cells) for cells in reader)

@@ -3,7 +3,7 @@ from importlib.metadata import version
 import pytest
 import yaml
 
-from bowlsight.local.environment import NO_CALLS_OUT
+from bowlsight.local.environment import FAST_SERVING, NO_CALLS_OUT
 from bowlsight.settings import Settings
 from tests.deploy.chart import (
     CHART,
@@ -82,9 +82,10 @@ def test_only_the_api_holds_the_admin_key_and_it_holds_no_other_services(product
     assert not [name for name in variables["pets-api-api"] if "PASSWORD" in name and name != "PGPASSWORD"]
 
 
-def test_nothing_calls_out(production):
-    for template in pod_templates(production).values():
-        assert {name: environment(template)[name]["value"] for name in NO_CALLS_OUT} == NO_CALLS_OUT
+def test_nothing_calls_out_and_the_api_is_served_as_it_is_embedded(production):
+    for pod, template in pod_templates(production).items():
+        wanted = NO_CALLS_OUT | (FAST_SERVING if pod.startswith("pets-api") else {})
+        assert {name: environment(template)[name]["value"] for name in wanted} == wanted
 
 
 def test_only_the_ray_heads_get_a_kubernetes_token(production):

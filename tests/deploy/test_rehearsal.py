@@ -149,6 +149,6 @@ def test_the_alerts_and_the_dashboard_use_metrics_that_the_monitors_get(node):
     rules, used = node.rendered["PrometheusRule", "pets-alerts"]["spec"]["groups"][0]["rules"], set()
     for query in [*rules, *(panel["targets"][0] for panel in panels)]:
         promql_parser.parse(query["expr"])
-        used |= set(re.findall(r"(\w+)\{", query["expr"]))
+        used |= set(re.findall(r"([\w:]+)\{", query["expr"]))
     assert len(used) > 10
-    assert used <= served
+    assert used <= served | {rule.get("record") for rule in rules}

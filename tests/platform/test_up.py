@@ -78,7 +78,7 @@ def test_everything_stays_on_loopback_and_what_runs_code_wants_a_key(up):
     assert addresses
     assert up.proxy.requests == []
     outward = {(name[:15], ip) for name, ip in addresses if not ipaddress.ip_address(ip).is_loopback}
-    assert outward <= {("ray::ServeRepli", "::")}  # Ray binds this one itself, behind its token
+    assert outward <= {("ray::ServeRepli", "::"), ("ray::HAProxyMan", "0.0.0.0")}  # Ray's own, behind its token
     ray = json.loads((up.home / "addresses.json").read_text())["ray"]
     assert httpx.get(f"{ray}/api/jobs/", trust_env=False).status_code == 401
     assert httpx.post(f"{up.urls['Prefect']}/api/deployments/filter", trust_env=False).status_code == 401

@@ -60,7 +60,7 @@ def test_a_face_that_cannot_be_trusted_is_skipped_with_the_cause(tmp_path, text,
 @pytest.mark.parametrize(
     ("name", "text", "cause"),
     [
-        ("a.json", "{", "not JSON"),
+        ("a.json", "{", "Invalid JSON"),
         ("a.json", "{}", "not a COCO file: images"),
         ("a.json", coco([1, 2, 2]), "12 keypoint values"),
         ("a.xml", "<annotations><track/></annotations>", "CVAT for images"),

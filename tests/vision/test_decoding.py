@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 
 from bowlsight.errors import Invalid, TooLarge, Unreadable
 from bowlsight.vision.clips import frames_of
+from bowlsight.vision.frame import Frame
+from bowlsight.vision.geometry import similarity, warp
 from bowlsight.vision.photos import albums_in, decode
 from tests.builders import clip, drawing, photo
 
@@ -19,6 +21,11 @@ CLIP = clip([IMAGE] * 16)
 def saved(image, kind, **options):
     image.save(buffer := io.BytesIO(), kind, **options)
     return buffer.getvalue()
+
+
+LARGE = saved(PIL.Image.fromarray(IMAGE).resize((1283, 965)), "JPEG")
+LONG_MKV = clip([IMAGE] * 24, rate=2, container="matroska")
+PROGRESSIVE = saved(PIL.Image.fromarray(IMAGE), "JPEG", progressive=True)
 
 
 def difference(one, other):
@@ -52,6 +59,8 @@ def test_a_photo_is_turned_as_a_viewer_turns_it(orientation, turns):
         pytest.param(b"hello", Unreadable, "neither a photo nor", id="text"),
         pytest.param(photo("Rex")[:3000], Unreadable, "damaged", id="cut photo"),
         pytest.param(CLIP[:5000], Unreadable, "whole clip", id="cut clip"),
+        pytest.param(LONG_MKV[: len(LONG_MKV) // 3], Unreadable, "cut short", id="cut clip with a header"),
+        pytest.param(PROGRESSIVE + b"\xff\xda" * 10**6, TooLarge, "scans", id="endless scans"),
         pytest.param(saved(PIL.Image.new("1", (9000, 8000)), "PNG"), TooLarge, "megapixels", id="huge"),
         pytest.param(clip([IMAGE[:16, :16]] * 602, rate=1), TooLarge, "seconds", id="long"),
     ],
@@ -90,3 +99,9 @@ def test_albums_leave_out_what_desktops_leave_behind(tmp_path):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).touch()
     assert albums_in(tmp_path) == {"Rex [1]": [tmp_path / "Rex [1]/a.JPG"]}
+
+
+@given(st.floats(0.05, 1.5), st.floats(-3, 3))
+def test_a_piece_of_a_reduced_jpeg_is_the_piece_of_the_whole_one(scale, angle):
+    transform = similarity(np.array([640, 480]), np.array([20, 20]), scale, angle)
+    assert difference(Frame(LARGE).warp(transform, 40, 40), warp(decode(LARGE), transform, 40, 40)) < 3

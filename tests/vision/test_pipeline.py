@@ -84,3 +84,12 @@ def test_a_profile_has_no_structure_but_a_face_upside_down_has():
     profile[scheme.RIGHT_EYE] = profile[scheme.LEFT_EYE] + 2
     assert not has_structure(profile, Limits())
     assert has_structure(-REX.landmarks, Limits())
+
+
+@pytest.mark.parametrize("turns", [1, 2, 3])
+def test_a_turned_photo_gives_the_same_face_in_its_own_pixels(pipeline, turns):
+    marked = np.zeros(REX.image.shape[:2])
+    marked[tuple(REX.landmarks[32, ::-1].astype(int))] = 1
+    (upright,), (turned,) = (pipeline.run(np.rot90(REX.image, way).copy()).faces for way in (0, turns))
+    assert turned.embedding @ upright.embedding > 0.95
+    assert turned.landmarks[32] == pytest.approx(np.argwhere(np.rot90(marked, turns))[0, ::-1], abs=5)

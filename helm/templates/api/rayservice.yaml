@@ -1,10 +1,10 @@
 {{- $pod := dict "root" . "target" "serving" }}
 {{- $env := list
+  (include "bowlsight.env.serve" .)
   (include "bowlsight.env.fleet" .)
   (include "bowlsight.env.secret" (list . "BOWLSIGHT_ADMIN_KEY" "admin-key"))
   (include "bowlsight.env.secret" (list . "BOWLSIGHT_METRICS_KEY" "metrics-key")) | join "\n" }}
-{{- /* By default a proxy that takes fifteen seconds to start on a busy node is killed, again and again. */}}
-{{- $headEnv := list (include "bowlsight.env.basics" .) `- {name: RAY_SERVE_PROXY_READY_CHECK_TIMEOUT_S, value: "60"}` | join "\n" }}
+{{- $headEnv := list (include "bowlsight.env.basics" .) (include "bowlsight.env.serve" .) | join "\n" }}
 apiVersion: ray.io/v1
 kind: RayService
 metadata: {{- include "bowlsight.metadata" (list . "api") | nindent 2 }}

@@ -9,6 +9,11 @@ spec:
   groups:
     - name: bowlsight
       rules:
+        # A scrape of any pod may reach any replica, so each one's counters are first gathered into one series.
+        {{- range list "live_frames_total" "step_seconds_bucket" }}
+        - record: replica:bowlsight_{{ . }}:max
+          expr: max without (pod, instance) (max_over_time(bowlsight_{{ . }}{{ $here }}[5m]))
+        {{- end }}
         {{- with .Values.monitoring.alerts }}
         - alert: BowlsightDown
           expr: absent(bowlsight_live_release{{ $here }})

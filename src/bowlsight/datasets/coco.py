@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from bowlsight.datasets.keypoints import Marked
 from bowlsight.errors import Invalid
@@ -15,7 +15,7 @@ from bowlsight.vision.scheme import box_around
 
 class Photo(BaseModel):
     id: int | str
-    file_name: str
+    file_name: str = Field(pattern=r"^[^\x00]+$")
     width: int = 0
     height: int = 0
 
@@ -48,12 +48,12 @@ class Coco(BaseModel):
 def read_coco(path: Path) -> tuple[Sequence[str], list[Marked]]:
     """The points' names, and the faces."""
     try:
-        coco = Coco.model_validate(json.loads(path.read_bytes()))
+        coco = Coco.model_validate_json(path.read_text(encoding="utf-8-sig"))
     except ValidationError as error:
         first = error.errors()[0]
         raise Invalid(f"{path} is not a COCO file: {'.'.join(map(str, first['loc']))}: {first['msg']}") from None
-    except ValueError as error:
-        raise Invalid(f"{path} is not JSON: {error}") from None
+    except UnicodeError:
+        raise Invalid(f"{path} is not UTF-8 text") from None
     photos, names = {photo.id: photo for photo in coco.images}, {kind.id: kind.keypoints for kind in coco.categories}
     labelled = [found for found in coco.annotations if any(found.keypoints) and not found.iscrowd]
     used = {names.get(found.category_id, ()) for found in labelled}

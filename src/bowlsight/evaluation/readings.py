@@ -50,7 +50,7 @@ def read(pipeline: Pipeline, example: Example) -> Reading:
     same_scene = _view(day)
     if face := day.portrait():
         crop = against(floor(), face.crop, move(face.landmarks, face.to_crop))
-        same_scene = View(pipeline.embed(crop), face.rejected, face.clarity)
+        same_scene = View(pipeline.embed(crop), face.rejected, face.detection.clarity)
     views: dict[Condition, View] = {"day": _view(day), "night": _view(night), "same_scene": same_scene}
     return Reading(example.source, example.dog or "", views, example.fleet)
 
@@ -73,4 +73,4 @@ def _start_worker(storage: Storage, release: Release, split: Split) -> Callable[
 
 def _view(findings: Findings) -> View:
     face = findings.portrait()
-    return View(face.embedding if face else None, findings.unfit_as_portrait(), face.clarity if face else 0)
+    return View(face.embedding if face else None, findings.unfit_as_portrait(), face.detection.clarity if face else 0)

@@ -86,7 +86,7 @@ def _start_worker(storage: Storage, releases: Sequence[str]) -> Callable[[Case],
                 frame = spot.frame(storage)
                 for pipeline, seen in zip(pipelines, views, strict=True):
                     face = pipeline.run(frame).face_at(spot.box)
-                    seen.append(View(face.embedding, face.rejected, face.clarity) if face else View(None))
+                    seen.append(View(face.embedding, face.rejected, face.detection.clarity) if face else View(None))
         return case, views
 
     return look

@@ -66,7 +66,11 @@ def look_through(pipeline: Pipeline, start: datetime, data: bytes) -> Frames:
 def glimpses(findings: Findings) -> list[Glimpse]:
     return [
         Glimpse(
-            face.rejected, face.detection.box, None if face.rejected else face.embedding, face.clarity, face.at_night
+            face.rejected,
+            face.detection.box,
+            None if face.rejected else face.embedding,
+            face.detection.clarity,
+            face.at_night,
         )
         for face in findings.faces
     ] or [Glimpse(findings.rejected)]

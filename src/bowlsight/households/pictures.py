@@ -15,8 +15,9 @@ from bowlsight.households.history import find_visit
 from bowlsight.households.photos import find_photo
 from bowlsight.storage import Storage
 from bowlsight.vision.clips import frame_at
-from bowlsight.vision.geometry import Floats, Image, rescale
-from bowlsight.vision.photos import decode, encode
+from bowlsight.vision.frame import Frame
+from bowlsight.vision.geometry import Floats, Image, scaling
+from bowlsight.vision.photos import encode
 
 THUMBNAIL_SIDE = 256
 MARGIN = 0.25
@@ -57,7 +58,7 @@ def visit_thumbnail(fleet: Fleet, household: str, visit: str) -> bytes:
 def photo_thumbnail(fleet: Fleet, household: str, pet: str, photo: str) -> bytes:
     with fleet.catalog.reading() as session:
         key = find_photo(session, household, pet, photo).key
-    return _small(decode(fleet.storage.get(key).data), THUMBNAIL_SIDE)
+    return _small(fleet.storage.get(key).data, THUMBNAIL_SIDE)
 
 
 def frame_of(fleet: Fleet, sighting: StoredSighting) -> Image:
@@ -77,5 +78,6 @@ def cut_out(frame: Image, box: Floats, side: int) -> tuple[bytes, Floats]:
     return _small(face, side), (box - (left, top, left, top)) * min(1, side / max(face.shape[:2]))
 
 
-def _small(image: Image, side: int) -> bytes:
-    return encode(rescale(image, min(1, side / max(image.shape[:2]))))
+def _small(photo: Image | bytes, side: int) -> bytes:
+    frame = Frame(photo)
+    return encode(frame.warp(*scaling(frame.width, frame.height, min(1, side / max(frame.width, frame.height)))))

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from bowlsight.local.home import Addresses, write_secret
-from bowlsight.local.ports import HOST
+from bowlsight.local.ports import HOST, claim
 from bowlsight.settings import Settings
 
 NO_CALLS_OUT = {
@@ -21,6 +21,13 @@ NO_CALLS_OUT = {
     "RAY_USAGE_STATS_REPORT_URL": "",  # with statistics off, Ray still reports that they are off
     "AWS_EC2_METADATA_DISABLED": "true",
 }
+# Serve's own proxy takes half as long to pass a photo on as the models take to look at it.
+FAST_SERVING = {
+    "RAY_SERVE_ENABLE_HA_PROXY": "1",
+    "RAY_SERVE_THROUGHPUT_OPTIMIZED": "1",
+    "RAY_SERVE_HAPROXY_NBTHREAD": "1",
+    "RAY_SERVE_PROXY_READY_CHECK_TIMEOUT_S": "60",  # or a proxy that is slow to start is killed, again and again
+}
 # Meant for the user's own Ray, Prefect or MLflow, these would send this platform's work there.
 FOREIGN = ("RAY_", "PREFECT_", "MLFLOW_")
 
@@ -31,6 +38,8 @@ def platform_environment(settings: Settings, addresses: Addresses, admin_key: st
     return {
         **{name: value for name, value in os.environ.items() if not name.startswith(FOREIGN)},
         **NO_CALLS_OUT,
+        **FAST_SERVING,
+        **_haproxy_places(scratch),
         "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")]),
         "PYTHONUNBUFFERED": "1",
         "NO_PROXY": no_proxy,
@@ -59,6 +68,14 @@ def platform_environment(settings: Settings, addresses: Addresses, admin_key: st
         "PREFECT_RUNNER_POLL_FREQUENCY": "2",
         "MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false",  # nine idle processes otherwise
     }
+
+
+def _haproxy_places(scratch: Path) -> dict[str, str]:
+    """Its usual ones are shared by every user of the machine, and so is its admin socket."""
+    files = {"CONFIG_FILE_LOC": "haproxy.cfg", "SOCKET_PATH": "admin", "EXPORTER_SOCKET_PATH": "exporter"}
+    files |= {"SERVER_STATE_BASE": "", "SERVER_STATE_FILE": "state", "METRICS_SOCKET_PATH": "metrics"}
+    places = {name: scratch / "haproxy" / file for name, file in files.items()} | {"METRICS_PORT": claim(0)}
+    return {f"RAY_SERVE_HAPROXY_{name}": str(place) for name, place in places.items()}
 
 
 def ray_head_environment(scratch: Path) -> dict[str, str]:

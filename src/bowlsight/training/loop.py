@@ -44,7 +44,7 @@ def fit(task: Task, checkpoint: Path, device: torch.device, on_epoch: OnEpoch) -
     Every rank writes its `checkpoint` and then calls `on_epoch`.
     """
     task.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
-    optimizer = _optimizer(task)
+    optimizer = optimizer_for(task)
     state: dict[str, Any] = {"epoch": 0, "best_error": math.inf, "history": []}
     if checkpoint.exists():
         state = torch.load(checkpoint, map_location=device)
@@ -57,7 +57,7 @@ def fit(task: Task, checkpoint: Path, device: torch.device, on_epoch: OnEpoch) -
     model = DistributedDataParallel(task) if distributed.is_initialized() else task
 
     for number in range(state["epoch"] + 1, task.recipe.epochs + 1):
-        loss = _train_epoch(task, model, optimizer, number, device)
+        loss = train_epoch(task, model, optimizer, number, device)
         due = number % task.recipe.validate_every == 0 or number == task.recipe.epochs
         figures = {"loss": loss} | (task.eval().validate() if due else {})
         if due and (figures["error"] <= state["best_error"] or task.recipe.keep == "last"):
@@ -74,7 +74,7 @@ def fit(task: Task, checkpoint: Path, device: torch.device, on_epoch: OnEpoch) -
     task.history = state["history"]
 
 
-def _train_epoch(
+def train_epoch(
     task: Task, model: torch.nn.Module, optimizer: torch.optim.Optimizer, number: int, device: torch.device
 ) -> float:
     model.train()
@@ -127,7 +127,7 @@ class _EpochSamples(Dataset[Sample]):
         return self._task.sample(int(self._indices[place]), np.random.default_rng([*self._seed, place]))
 
 
-def _optimizer(task: Task) -> torch.optim.Optimizer:
+def optimizer_for(task: Task) -> torch.optim.Optimizer:
     recipe, backbone = task.recipe, task.network.backbone
     if recipe.layer_decay is None:
         groups = param_groups_weight_decay(task, recipe.weight_decay)

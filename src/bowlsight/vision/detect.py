@@ -24,6 +24,11 @@ class Detection:
     confidences: Floats
     """Of the left eye, the right eye and the nose."""
 
+    @property
+    def clarity(self) -> float:
+        """From 0 to 1: how plainly the face shows, whoever's it is."""
+        return self.score * float(self.confidences.min())
+
     def scaled(self, factor: float) -> "Detection":
         return replace(self, box=self.box * factor, eyes_and_nose=self.eyes_and_nose * factor)
 

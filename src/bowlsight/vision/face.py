@@ -39,11 +39,6 @@ class Face:
     rejected: Stage | None
 
     @property
-    def clarity(self) -> float:
-        """From 0 to 1: how plainly the face shows, whoever's it is."""
-        return self.detection.score * float(self.detection.confidences.min())
-
-    @property
     def at_night(self) -> bool:
         """An infrared picture has no colour."""
         return bool(np.ptp(self.crop[::16, ::16], axis=-1).mean() < GREY)

@@ -17,6 +17,9 @@ from bowlsight.vision.geometry import Image
 
 MAX_PHOTO_BYTES = 32 * 2**20
 MAX_PIXELS = 64_000_000
+MAX_SCANNED = 10**10
+"""Pixels times scans. A small file can ask for minutes of passes over a large picture."""
+START_OF_SCAN = b"\xff\xda"
 FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF", "BMP", "TIFF", "GIF")
 SUFFIXES = {".jpg", ".jpeg", ".jfif", ".png", ".webp", ".avif", ".heic", ".heif", ".bmp", ".tif", ".tiff", ".gif"}
 
@@ -46,6 +49,8 @@ def opened(data: bytes) -> Iterator[PIL.Image.Image]:
         _check_size(len(data))
         if photo.width * photo.height > MAX_PIXELS:
             raise too_many_pixels
+        if photo.info.get("progressive") and data.count(START_OF_SCAN) * photo.width * photo.height > MAX_SCANNED:
+            raise TooLarge("the progressive JPEG has too many scans")
         yield photo
     except PIL.UnidentifiedImageError:
         raise NotAPhoto(f"not a photo: expected one of {', '.join(FORMATS)}") from None
@@ -102,5 +107,9 @@ def _rgb(photo: PIL.Image.Image) -> Image:
     if photo.mode.startswith("I;16"):  # Pillow would clip 16-bit grey to white
         photo = PIL.Image.fromarray((np.asarray(photo) >> 8).astype(np.uint8))
     if photo.has_transparency_data:
-        photo = PIL.Image.alpha_composite(PIL.Image.new("RGBA", photo.size, "white"), photo.convert("RGBA"))
+        layer, photo = (
+            photo if photo.mode == "RGBA" else photo.convert("RGBA"),
+            PIL.Image.new("RGB", photo.size, "white"),
+        )
+        photo.paste(layer, mask=layer)
     return np.asarray(photo if photo.mode == "RGB" else photo.convert("RGB"))

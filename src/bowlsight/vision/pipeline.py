@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -15,8 +16,9 @@ from bowlsight.vision.frame import Frame
 from bowlsight.vision.gates import failed_stage
 from bowlsight.vision.geometry import Floats, Image
 from bowlsight.vision.landmarks import UPRIGHT, find_landmarks
-from bowlsight.vision.quality import JUDGED_SIDE, is_blank, is_blurred
+from bowlsight.vision.quality import FEWEST_PIXELS, JUDGED_SIDE, is_blank, is_blurred
 from bowlsight.vision.runtime import Model
+from bowlsight.vision.turns import any_way_up
 
 Stopwatch = Callable[[str], AbstractContextManager[object]]
 """Times the step that it is given the name of."""
@@ -35,10 +37,10 @@ class Pipeline:
         """Give it the file where there is one: it will decode less."""
         with timed("decode"):
             small, scale = glance(frame := Frame(photo))
-        if is_blank(small, self._limits):
+        if max(frame.width, frame.height) < FEWEST_PIXELS or is_blank(small, self._limits):
             return Findings([], Stage.QUALITY)
         with timed("detect"):
-            detections = detect(self._models["detector"], small, self._limits.min_score)
+            detections = any_way_up(partial(detect, self._models["detector"], min_score=self._limits.min_score), small)
         if not detections:
             return Findings([], Stage.QUALITY if is_blurred(small, self._limits) else Stage.DETECTION)
         faces = [self._examine(frame, found.scaled(1 / scale), timed) for found in detections]

@@ -6,12 +6,14 @@ from bowlsight.release import Limits
 from bowlsight.vision.geometry import Image
 
 JUDGED_SIDE = 64
+FEWEST_PIXELS = 16
+"""On a frame's longer side."""
 
 
 def is_blank(frame: Image, limits: Limits) -> bool:
-    """Black, burnt out or covered."""
-    step = max(1, max(frame.shape[:2]) // JUDGED_SIDE)
-    return float(_grey(frame[::step, ::step]).std()) < limits.min_contrast
+    """Black, burnt out or covered. The rim does not count, since enlarging darkens it."""
+    rows, columns = (slice(side // 16, side - side // 16, -(-side // JUDGED_SIDE)) for side in frame.shape[:2])
+    return float(_grey(frame[rows, columns]).std()) < limits.min_contrast
 
 
 def is_blurred(image: Image, limits: Limits) -> bool:

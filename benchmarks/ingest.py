@@ -1,0 +1,62 @@
+"""The `ingest` flow, from the S3 server into PostgreSQL. Both of those share its cores."""
+
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from datetime import timedelta
+
+import psutil
+
+from benchmarks.bench import Bench, Row, seconds
+from bowlsight.catalog.base import now
+from bowlsight.households.fleet import Fleet
+from bowlsight.intake.inbox import SETTLING
+from bowlsight.local.platform import Platform, running
+from bowlsight.spread import in_threads
+
+PHOTOS_PER_MEAL, HOUSEHOLDS = 20, 50
+
+
+def measure(bench: Bench) -> Iterator[Row]:
+    fleet = Fleet.open(settings := bench.new_stores())
+    for number in range(HOUSEHOLDS):
+        bench.move_in(fleet, f"home-{number}")
+    bare = len(bench.frames) / seconds(lambda: [*in_threads(lambda: bench.pipeline.run, bench.frames)], repeats=3)
+    few, many = bench.sized(1_000), bench.sized(10_000)
+    with running(settings, 0, lambda _: None) as platform:
+        (short, small), (long, large) = (_ingest(bench, fleet, platform, photos) for photos in (few, many))
+    figure = f"{many / long / bare:.0%} of the bare pipeline ({many / long:.0f} a second)"
+    yield f"Ingesting {many:,} photos from S3", figure, "70%"
+    figure = f"{long / short:.1f}x the time; {large:.0f} MB against {small:.0f} MB"
+    yield f"The same against {few:,}", figure, "11x; no more memory"
+
+
+def _ingest(bench: Bench, fleet: Fleet, platform: Platform, photos: int) -> tuple[float, float]:
+    """Its seconds, and the most megabytes that it added to the platform's."""
+    began = now() - timedelta(days=photos // 100)
+
+    def upload(number: int) -> None:
+        meal, frame = divmod(number, PHOTOS_PER_MEAL)
+        at = began + timedelta(hours=meal // HOUSEHOLDS, seconds=frame)
+        key = f"inbox/home-{meal % HOUSEHOLDS}/kitchen/{at:%Y%m%dT%H%M%SZ}.jpg"
+        fleet.storage.put(key, bench.frames[meal % len(bench.frames)])
+
+    with ThreadPoolExecutor(4) as threads:
+        list(threads.map(upload, range(photos)))
+        time.sleep(SETTLING.total_seconds())
+        idle = peak = _megabytes()
+        start, run = time.perf_counter(), threads.submit(platform.prefect.run, "ingest", {}, lambda _: None)
+        while not run.done():
+            peak = max(peak, _megabytes())
+            time.sleep(1)
+    assert f"recorded: {photos};" in run.result(), run.result()
+    return time.perf_counter() - start, peak - idle
+
+
+def _megabytes() -> float:
+    total = 0
+    for process in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            total += (memory := process.memory_info()).rss - memory.shared
+    return total / 10**6
