@@ -56,7 +56,7 @@ def test_it_reads_most_emotions(real_photos, pipeline):
     for path in photos_in(real_photos / "emotion" / "test")[::3]:
         if faces := pipeline.run(image := decode(path.read_bytes())).faces:
             right.append(reader.read(whole_face(image, faces[0].landmarks)[0]).likeliest == path.parent.name)
-    assert np.mean(right) >= 0.72
+    assert np.mean(right) >= 0.77
 
 
 @pytest.mark.parametrize("name", ["feeding.mp4", "close_up.mp4"])

@@ -12,8 +12,8 @@ from bowlsight.vision.landmarks import upright_angle
 LIKELY_A_FACE = 0.4
 CLEAR_ENOUGH, MOST_TILT = 0.75, 0.7
 """A face that is this clear, and within these radians of upright, settles which way is up."""
-LEAST_CLARITY, LEAST_GAIN = 0.65, 1.3
-"""For a turn to be believed. A cat gets four tries, and must not pass on any."""
+LEAST_GAIN = 1.45
+"""In clarity, for a turn to be believed. A dog in profile can look much alike on its side."""
 
 
 def any_way_up(detect: Callable[[Image], list[Detection]], image: Image) -> list[Detection]:
@@ -24,7 +24,7 @@ def any_way_up(detect: Callable[[Image], list[Detection]], image: Image) -> list
     clearest = max(found, key=lambda face: face.clarity)
     if clearest.clarity >= CLEAR_ENOUGH and abs(upright_angle(clearest.eyes_and_nose)) <= MOST_TILT:
         return found
-    bar = max(LEAST_CLARITY, LEAST_GAIN * clearest.clarity)
+    bar = max(CLEAR_ENOUGH, LEAST_GAIN * clearest.clarity)
     for turns in (1, 3, 2):
         faces = detect(turned := np.ascontiguousarray(np.rot90(image, turns)))
         if (clarity := max((face.clarity for face in faces), default=0)) > bar:
