@@ -127,8 +127,9 @@ def test_the_network_policies_allow_every_connection_that_was_made(node):
     ],
 )
 def test_each_service_asks_for_its_own_key(node, pod, port, path):
-    for headers in ({}, bearer(node.secret("metrics-key"))):
-        answer = node.pods[pod].client(port, headers=headers | {"Host": "localhost:5000"}).get(path)
+    client, key = node.pods[pod].client(port, headers={"Host": "localhost:5000"}), node.secret("metrics-key")
+    wrong = {"auth": ("admin", key)} if pod in ("pets-mlflow", "pets-prefect") else {"headers": bearer(key)}
+    for answer in (client.get(path), client.get(path, **wrong)):
         assert answer.status_code in (400, 401, 403)
 
 

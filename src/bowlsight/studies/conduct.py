@@ -37,10 +37,10 @@ def gather(storage: Storage, study: Study, release: Release, spread: Spread) -> 
         raise Invalid(f"the study needs a data set with {'landmarks' if of_points else 'an emotion for each photo'}")
     if any(found.scheme != suiting[0].scheme for found in suiting):
         raise Invalid(f"{', '.join(found.name for found in suiting)} have different landmarks: name those to use")
-    if study.topic != "facs" or study.detectors:
+    shards, trains = store.shards_of(suiting), study.topic != "facs" or study.detectors
+    if trains:
         rehearse(study.topic, study.chosen)
-    shards = store.shards_of(suiting)
-    if not of_points:
+    if trains and not of_points:
         cropped = dict(spread(partial(_start_worker, storage, release), shards))
         shards = [cropped[shard] for shard in shards]
     return Material(shards=shards, scheme=suiting[0].scheme)

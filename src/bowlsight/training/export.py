@@ -5,6 +5,7 @@ import logging
 import tempfile
 import warnings
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import dropwhile
 from pathlib import Path
 
@@ -44,10 +45,13 @@ def export(network: Network, samples: Sequence[Image], weights: str) -> bytes:
     _strip_origins(model)
     if weights == "int8":
         model = in_integers(model, samples)
+    whole: bytes = model.SerializeToString()
     _store_weights_as_float16(model)
-    exported: bytes = model.SerializeToString()
-    check(network, exported, samples[-CHECKED:], TOLERANCES[weights])
-    return exported
+    with suppress(BowlsightError):  # a ResNet's smallest weights can be too small for it
+        check(network, halved := bytes(model.SerializeToString()), samples[-CHECKED:], TOLERANCES[weights])
+        return halved
+    check(network, whole, samples[-CHECKED:], TOLERANCES[weights])
+    return whole
 
 
 @torch.no_grad()
