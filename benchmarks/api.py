@@ -1,5 +1,6 @@
 """`identify` over HTTP, with a replica for each core, on PostgreSQL."""
 
+import os
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -27,12 +28,13 @@ OVERLOAD_SECONDS = 20
 
 def measure(bench: Bench) -> Iterator[Row]:
     with _reference(bench) as load:
-        their_rate, their_median = _capacity(load, requests=100)
-    settings = bench.new_stores().model_copy(update={"replicas": CORES})
+        their_rate, their_median = _capacity(load, requests=60)
+    os.environ.update(BOWLSIGHT_REPLICAS=str(CORES), BOWLSIGHT_OWNER_RATE=str(10**6))
+    settings = bench.new_stores()
     _, key = issue_key((fleet := Fleet.open(settings)).catalog, bench.move_in(fleet, "home"))
     with running(settings, 0, lambda _: None) as platform:
         load = Load(f"{platform.addresses.api}/v1/households/home/identify", key, bench.frames)
-        rate, middle = _capacity(load, requests=400)
+        rate, middle = _capacity(load, requests=250)
         yield "HTTP identify, throughput", f"{rate / their_rate:.1f}x ({rate:.0f} a second on {CORES} cores)", "4x"
         yield "The same, median latency", f"{their_median / middle:.1f}x ({1000 * middle:.0f} ms)", "4x"
 

@@ -46,7 +46,7 @@ class Bench:
         create_if_missing(url)
         boto3.Session().client("s3").create_bucket(Bucket=name)
         stores = {"home": self.folder / name, "database_url": url, "storage": f"s3://{name}"}
-        settings = Settings.model_validate(stores | {"admin_key": KEY, "schedules": False, "owner_rate": 10**6})
+        settings = Settings.model_validate(stores | {"admin_key": KEY, "schedules": False})
         Fleet.open(settings).set_up(Release.load())
         return settings
 

@@ -23,6 +23,7 @@ from bowlsight.evaluation.trials import trials
 from bowlsight.release import Limits, Release
 from bowlsight.simulation.camera import NO_POINTS, any_conditions, at_night, shake, soften
 from bowlsight.vision.face import Face
+from bowlsight.vision.frame import Frame
 from bowlsight.vision.gates import failed_stage
 from bowlsight.vision.geometry import Image, rescale
 from bowlsight.vision.pipeline import Pipeline
@@ -46,7 +47,7 @@ class Seen:
     faces: Sequence[Face]
 
     def passing(self, limits: Limits) -> list[Face]:
-        return [face for face in self.faces if not failed_stage(self.frame, face, limits)]
+        return [face for face in self.faces if not failed_stage(Frame(self.frame), face, limits)]
 
     def view(self, limits: Limits) -> View:
         return View(next((face.embedding for face in self.passing(limits)), None))

@@ -24,7 +24,9 @@ class RayData:
             return
         ray.data.DataContext.get_current().enable_progress_bars = False
         blocks = min(len(items), max(BLOCKS_PER_WORKER * self.workers, len(items) // ITEMS_PER_BLOCK))
-        pool = ray.data.ActorPoolStrategy(min_size=1, max_size=min(self.workers, len(items)))
+        # All are asked for at once, since Ray Data is slow to add any. It goes ahead with those that it gets.
+        workers = min(self.workers, len(items))
+        pool = ray.data.ActorPoolStrategy(min_size=1, max_size=workers, initial_size=workers)
         rows = ray.data.from_items([{"item": pickle.dumps(item)} for item in items], override_num_blocks=blocks)
         for row in rows.map(_Worker, fn_constructor_args=(start,), compute=pool, num_cpus=1).iter_rows():
             yield pickle.loads(row["result"])

@@ -21,7 +21,12 @@ def build() -> FastAPI:
     return create_app(fleet, settings)
 
 
-# A replica takes more requests than its own queue holds, so that it is the one to refuse them, with a Retry-After.
-api = serve.deployment(name="api", num_replicas=Settings().replicas, max_ongoing_requests=256, max_queued_requests=256)(
-    serve.ingress(build)()
-).bind()
+api = serve.deployment(
+    name="api",
+    num_replicas=Settings().replicas,
+    # More than its own queue holds, so that the replica is the one to refuse requests, with a Retry-After.
+    max_ongoing_requests=256,
+    max_queued_requests=256,
+    # Or each of its threads keeps the memory of the largest photo that it has seen.
+    ray_actor_options={"runtime_env": {"env_vars": {"MALLOC_ARENA_MAX": "1"}}},
+)(serve.ingress(build)()).bind()

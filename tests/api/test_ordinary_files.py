@@ -102,7 +102,8 @@ def test_every_ordinary_file_is_the_same_dog_and_no_bad_one_stops_the_rest(tmp_p
 
 
 def test_where_a_photo_was_taken_reaches_no_thumbnail_and_no_crop(home, owner):
-    assert b"secret kennel" in (located := saved(REX, exif=tagged(1)))
+    located = saved(REX, exif=tagged(1))
+    assert b"secret kennel" in located
     visit, album = home.see_now(located), f"/pets/{home.pets['Rex']}/photos"
     owner.patch(f"/visits/{visit}", json={"pet_id": home.pets["Rex"]}).raise_for_status()
     assert not any(b"secret kennel" in crop for crop in home.objects("photos/"))

@@ -1,6 +1,5 @@
 """COCO keypoint files, read and written."""
 
-import json
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any

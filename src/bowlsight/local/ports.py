@@ -9,6 +9,7 @@ import httpx
 from bowlsight.errors import Conflict
 
 HOST = "127.0.0.1"
+_picked: set[int] = set()
 
 
 def claim(port: int) -> int:
@@ -19,7 +20,11 @@ def claim(port: int) -> int:
             probe.bind((HOST, port))
         except OSError as error:
             raise Conflict(f"port {port} cannot be used ({error.strerror}): choose another with --port") from None
-        return int(probe.getsockname()[1])
+        found = int(probe.getsockname()[1])
+    if not port and found in _picked:  # free only because its server has yet to start
+        return claim(0)
+    _picked.add(found)
+    return found
 
 
 def usual_or_free(port: int, taken: int) -> int:

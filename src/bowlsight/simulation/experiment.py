@@ -41,6 +41,7 @@ def draw_experiment(folder: Path, seeds: Sequence[int], clips_each: int) -> None
 def as_clip(images: Sequence[Image], rate: int, container: str = "mp4", codec: str = "mpeg4") -> bytes:
     with av.open(buffer := io.BytesIO(), "w", format=container) as output:
         stream = output.add_stream(codec, rate=rate, bit_rate=4_000_000)
+        assert isinstance(stream, av.VideoStream)
         stream.height, stream.width = images[0].shape[:2]
         for image in images:
             output.mux(stream.encode(av.VideoFrame.from_ndarray(image, format="rgb24")))

@@ -6,6 +6,7 @@ import math
 import os
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -122,6 +123,11 @@ class _EpochSamples(Dataset[Sample]):
 
     def __len__(self) -> int:
         return len(self._indices)
+
+    def __getitems__(self, places: list[int]) -> list[Sample]:
+        """On the cores that the model has just left idle."""
+        with ThreadPoolExecutor(torch.get_num_threads()) as threads:
+            return list(threads.map(self.__getitem__, places))
 
     def __getitem__(self, place: int) -> Sample:
         return self._task.sample(int(self._indices[place]), np.random.default_rng([*self._seed, place]))
