@@ -7,7 +7,9 @@ from typing import Any
 
 import ray.data
 
+from bowlsight.settings import Settings
 from bowlsight.spread import Item, Result
+from bowlsight.vision.runtime import has_cuda
 from ray_jobs.driver import show_progress
 
 BLOCKS_PER_WORKER = 8
@@ -28,7 +30,8 @@ class RayData:
         workers = min(self.workers, len(items))
         pool = ray.data.ActorPoolStrategy(min_size=1, max_size=workers, initial_size=workers)
         rows = ray.data.from_items([{"item": pickle.dumps(item)} for item in items], override_num_blocks=blocks)
-        for row in rows.map(_Worker, fn_constructor_args=(start,), compute=pool, num_cpus=1).iter_rows():
+        gpus = min(1, Settings().batch_gpus / self.workers) if has_cuda() else 0
+        for row in rows.map(_Worker, fn_constructor_args=(start,), compute=pool, num_cpus=1, num_gpus=gpus).iter_rows():
             yield pickle.loads(row["result"])
 
 

@@ -17,7 +17,7 @@ from bowlsight.vision.pipeline import Pipeline
 from tests.builders import Home
 from tests.servers import needs, new_database
 
-os.environ.update(NO_CALLS_OUT)
+os.environ.update(NO_CALLS_OUT, OMP_NUM_THREADS="1")  # the tests' own workers fill the cores
 for name in [name for name in os.environ if name.startswith("BOWLSIGHT_")]:
     del os.environ[name]
 

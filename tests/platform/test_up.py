@@ -109,6 +109,7 @@ def test_a_kill_in_mid_ingest_leaves_no_process_and_a_restart_carries_on(up):
         "galleries": ["0 3 * * *"],
         "retrain": ["0 4 * * 0"],
         "reprocess": [],
+        "study": [],
         "rollout": ["*/15 * * * *", "8-59/15 * * * *"],
         "emotions": ["3-59/15 * * * *"],
         "erase": ["7 * * * *"],

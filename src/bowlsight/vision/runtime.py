@@ -8,6 +8,12 @@ from bowlsight.errors import Invalid
 from bowlsight.vision.geometry import Floats, Image
 
 cv2.setNumThreads(1)  # as for the models
+CUDA = "CUDAExecutionProvider"
+
+
+def has_cuda() -> bool:
+    """Whether `onnxruntime-gpu` is installed."""
+    return CUDA in onnxruntime.get_available_providers()
 
 
 class Model:
@@ -17,8 +23,7 @@ class Model:
         options = onnxruntime.SessionOptions()
         # The models are small, so cores are better spent on separate frames.
         options.intra_op_num_threads = 1
-        available = onnxruntime.get_available_providers()
-        providers = [name for name in ("CUDAExecutionProvider", "CPUExecutionProvider") if name in available]
+        providers = [CUDA] * has_cuda() + ["CPUExecutionProvider"]
         try:
             self._session = onnxruntime.InferenceSession(onnx, options, providers=providers)
         except Exception as error:  # its errors share no base class
