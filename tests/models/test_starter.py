@@ -21,7 +21,7 @@ def examples(folder):
 
 
 def test_it_is_small_and_holds_no_path(starter):
-    assert sum(path.stat().st_size for path in STARTER.iterdir()) < 39 * 10**6
+    assert sum(path.stat().st_size for path in STARTER.iterdir()) < 40 * 10**6
     assert not any(b"site-packages" in model for model in starter.models.values())
 
 

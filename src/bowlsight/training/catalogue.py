@@ -56,7 +56,7 @@ RECIPES: dict[Subject, dict[str, Recipe]] = {
     "detector": {
         "default": Recipe(
             "mobilenetv4_conv_small.e2400_r224_in1k", size=224, epochs=36, learning_rate=1.5e-3,
-            optimizer="muon", frozen_stride=4, keep="last", weights="int8",
+            optimizer="muon", frozen_stride=4, keep="last",
         ),
         "tiny": TINY,
     },

@@ -6,14 +6,13 @@ import tempfile
 import warnings
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import dropwhile
 from pathlib import Path
 
 import numpy as np
 import onnx
 import torch
 from onnx import helper, numpy_helper
-from onnxruntime.quantization import QuantType, quantize_dynamic, quantize_static
+from onnxruntime.quantization import quantize_dynamic
 from torch.export import Dim
 
 from bowlsight.errors import BowlsightError
@@ -23,7 +22,6 @@ from bowlsight.vision.detect import STRIDE
 from bowlsight.vision.geometry import Image
 from bowlsight.vision.runtime import Model
 
-CHECKED = 8
 TOLERANCES = {"float16": 0.02, "int8": 0.25}
 """Of the output's own spread. For a unit vector, a quarter is a cosine of 0.97."""
 
@@ -44,13 +42,13 @@ def export(network: Network, samples: Sequence[Image], weights: str) -> bytes:
     model = program.model_proto
     _strip_origins(model)
     if weights == "int8":
-        model = in_integers(model, samples)
+        model = _in_integers(model)
     whole: bytes = model.SerializeToString()
     _store_weights_as_float16(model)
     with suppress(BowlsightError):  # a ResNet's smallest weights can be too small for it
-        check(network, halved := bytes(model.SerializeToString()), samples[-CHECKED:], TOLERANCES[weights])
+        check(network, halved := bytes(model.SerializeToString()), samples, TOLERANCES[weights])
         return halved
-    check(network, whole, samples[-CHECKED:], TOLERANCES[weights])
+    check(network, whole, samples, TOLERANCES[weights])
     return whole
 
 
@@ -74,34 +72,13 @@ def _strip_origins(model: onnx.ModelProto) -> None:
         holder.ClearField("metadata_props")
 
 
-def in_integers(model: onnx.ModelProto, samples: Sequence[Image]) -> onnx.ModelProto:
-    """A transformer's matrix products, scaled as it runs; or else the convolutions, scaled to fit the samples.
-
-    Weights get seven bits, since with eight the sums overflow on a processor without VNNI.
-    """
+def _in_integers(model: onnx.ModelProto) -> onnx.ModelProto:
+    """Weights get seven bits, since with eight the sums overflow on a processor without VNNI."""
     model.graph.ClearField("value_info")
-    convolutions = [node.name for node in model.graph.node if node.op_type == "Conv"]
     with tempfile.TemporaryDirectory() as folder:
-        path, options = Path(folder, "int8.onnx"), {"per_channel": True, "reduce_range": True}
-        if len(convolutions) <= 1:
-            quantize_dynamic(model, path, op_types_to_quantize=["MatMul"], **options)
-        else:
-            # The last convolution gives coordinates, which eight bits cannot hold.
-            exact = [node.name for node in dropwhile(lambda node: node.name != convolutions[-1], model.graph.node)]
-            quantize_static(
-                model, path, _Samples(samples), op_types_to_quantize=["Conv", "Relu", "Add", "Resize"],
-                nodes_to_exclude=exact, activation_type=QuantType.QUInt8,
-                extra_options={"CalibMovingAverage": True}, **options,
-            )  # fmt: skip
+        path = Path(folder, "int8.onnx")
+        quantize_dynamic(model, path, op_types_to_quantize=["MatMul"], per_channel=True, reduce_range=True)
         return onnx.load(path)
-
-
-class _Samples:
-    def __init__(self, images: Sequence[Image]) -> None:
-        self._images = iter(images)
-
-    def get_next(self) -> dict[str, Image] | None:
-        return next(({"images": image[np.newaxis]} for image in self._images), None)
 
 
 def _store_weights_as_float16(model: onnx.ModelProto) -> None:

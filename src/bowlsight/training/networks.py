@@ -10,7 +10,6 @@ from torch.nn import functional
 
 from bowlsight.training import lean
 from bowlsight.training.recipes import ClassifierRecipe, EmbedderRecipe, Recipe
-from bowlsight.vision.detect import STRIDE
 
 
 class Network(nn.Module):
@@ -90,11 +89,6 @@ class Detector(PyramidNetwork):
 
     def __init__(self, recipe: Recipe) -> None:
         super().__init__(recipe, levels=2, width=96, outputs=14)
-
-    def normalised(self, images: Tensor) -> Tensor:
-        """In integers the runtime wants channels last, so here the arithmetic is on runs of pixels."""
-        runs = (images.float().reshape(-1, 3 * STRIDE) - self.mean.repeat(STRIDE)) / self.deviation.repeat(STRIDE)
-        return runs.reshape(images.shape).permute(0, 3, 1, 2)
 
     def forward(self, images: Tensor) -> Tensor:
         maps = self.maps(images)

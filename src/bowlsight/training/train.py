@@ -84,5 +84,5 @@ def rehearse(part: Subject, recipe: Recipe) -> None:
 
 def to_onnx(task: Task) -> bytes:
     rng = default_rng(0)
-    samples = [task.image(index, rng) for index in rng.integers(task.samples_per_epoch, size=128)]
+    samples = [task.image(index, rng) for index in rng.integers(task.samples_per_epoch, size=8)]
     return export(task.network, samples, task.recipe.weights)
