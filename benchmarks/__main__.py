@@ -1,6 +1,8 @@
 """Times the product beside the reference, and prints the table of docs/speed.md."""
 
 import os
+import subprocess
+import sys
 import tempfile
 from importlib import import_module
 from pathlib import Path
@@ -10,7 +12,7 @@ import typer
 
 from benchmarks.bench import Bench
 from benchmarks.frames import frames
-from benchmarks.reference import Reference, export
+from benchmarks.reference import Reference
 from bowlsight.local.environment import NO_CALLS_OUT
 from bowlsight.release import Release
 from bowlsight.vision.pipeline import Pipeline
@@ -27,7 +29,8 @@ def main(
     credentials = {"AWS_ACCESS_KEY_ID": "test", "AWS_SECRET_ACCESS_KEY": "test-secret"}
     os.environ.update(NO_CALLS_OUT | credentials, AWS_ENDPOINT_URL=os.environ["TEST_S3_URL"])
     with tempfile.TemporaryDirectory() as name:
-        export(folder := Path(name))
+        # In a process of its own, since Ultralytics patches Pillow and OpenCV.
+        subprocess.run([sys.executable, "-m", "benchmarks.reference", folder := Path(name)], check=True)
         pipeline = Pipeline(Release.load())
         bench = Bench(folder, pipeline, Reference(folder), frames(pipeline, FRAMES, photos), scale)
         typer.echo("| Measured | Figure | Target |\n|---|---|---|")

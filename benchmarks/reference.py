@@ -1,6 +1,7 @@
 """The EverBowl paper's pipeline at its most favourable, for timing only: its weights are untrained."""
 
 import os
+import sys
 import warnings
 from pathlib import Path
 
@@ -59,3 +60,7 @@ def export(folder: Path) -> None:
             torch.onnx.export(
                 network.eval(), (example,), folder / f"{name}.onnx", input_names=["images"], verbose=False
             )
+
+
+if __name__ == "__main__":
+    export(Path(sys.argv[1]))
