@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Literal, Self, TypeVar, get_args
+from typing import Any, ClassVar, Generic, Literal, Self, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
 
@@ -82,6 +82,23 @@ class Bundle(ABC):
     @cached_property
     def digest(self) -> str:
         return digest_of(*self.files().values())
+
+
+@dataclass(frozen=True)
+class SingleModel(Bundle, Generic[AnySpec]):
+    """One network with its spec, as `<STEM>.onnx` and `<STEM>.json`."""
+
+    STEM: ClassVar[str]
+    SPEC: ClassVar[Any]
+    spec: AnySpec
+    onnx: bytes
+
+    @classmethod
+    def read(cls, read_file: Callable[[str], bytes]) -> Self:
+        return cls(parsed(cls.SPEC, f"{cls.STEM}.json", read_file), read_file(f"{cls.STEM}.onnx"))
+
+    def files(self) -> dict[str, bytes]:
+        return {f"{self.STEM}.onnx": self.onnx, f"{self.STEM}.json": written(self.spec)}
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,8 @@
 """A model's landmarks for a folder of photos, as a COCO file for people to correct."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, Self
+from typing import Literal
 
 import numpy as np
 from pydantic import BaseModel
@@ -12,7 +11,7 @@ from bowlsight.datasets.coco import to_coco
 from bowlsight.datasets.keypoints import OCCLUDED, VISIBLE, Marked
 from bowlsight.datasets.schemes import DOGFLW, Scheme
 from bowlsight.errors import Invalid
-from bowlsight.release import Bundle, parsed, written
+from bowlsight.release import SingleModel
 from bowlsight.vision.face import Stage
 from bowlsight.vision.geometry import Floats, Image, move_back, warp
 from bowlsight.vision.landmarks import framing
@@ -21,8 +20,6 @@ from bowlsight.vision.pipeline import Pipeline
 from bowlsight.vision.runtime import Model
 from bowlsight.vision.scheme import box_around
 
-SPEC_FILE, WEIGHTS_FILE = "landmarks.json", "landmarks.onnx"
-
 
 class Spec(BaseModel, frozen=True, extra="forbid"):
     format: Literal[1] = 1
@@ -30,19 +27,10 @@ class Spec(BaseModel, frozen=True, extra="forbid"):
     sees: Literal["face", "photo"]
 
 
-@dataclass(frozen=True)
-class LandmarkModel(Bundle):
+class LandmarkModel(SingleModel[Spec]):
     """One that a study trained, for any scheme."""
 
-    spec: Spec
-    onnx: bytes
-
-    @classmethod
-    def read(cls, read_file: Callable[[str], bytes]) -> Self:
-        return cls(parsed(Spec, SPEC_FILE, read_file), read_file(WEIGHTS_FILE))
-
-    def files(self) -> dict[str, bytes]:
-        return {WEIGHTS_FILE: self.onnx, SPEC_FILE: written(self.spec)}
+    STEM, SPEC = "landmarks", Spec
 
 
 def label(folder: Path, pipeline: Pipeline, own: LandmarkModel | None, on_skip: Callable[[Path, str], None]) -> str:

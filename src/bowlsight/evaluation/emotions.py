@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -23,7 +22,7 @@ def calibrated(model: EmotionModel, faces: Sequence[Example]) -> EmotionModel:
     confidences, right = np.transpose(ranked)
     good_enough = confidences[np.cumsum(right) / np.arange(1, len(right) + 1) >= RIGHT_WHEN_SURE]
     bar = max(float(good_enough.min(initial=1.01)), LEAST_CONFIDENCE)
-    return replace(model, spec=model.spec.model_copy(update={"min_confidence": bar}))
+    return EmotionModel(model.spec.model_copy(update={"min_confidence": bar}), model.onnx)
 
 
 def differences(new: EmotionModel, old: EmotionModel, faces: Sequence[Example]) -> Iterator[Difference]:
