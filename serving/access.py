@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from fastapi import Depends, HTTPException, Path, Request
+from fastapi.concurrency import run_in_threadpool
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from pydantic import SecretStr
 
@@ -65,22 +66,22 @@ def as_monitor(request: Request, fleet: TheFleet, bearer: Bearer) -> None:
         as_admin(_caller(request, fleet, bearer))
 
 
-def _as_owner(household: Id, caller: TheCaller, fleet: TheFleet) -> Household:
+async def _as_owner(household: Id, caller: TheCaller, fleet: TheFleet) -> Household:
     if caller.bowl:
         raise HTTPException(403, "a bowl's key only sends that bowl's frames and uploads")
-    return _home(household, caller, fleet)
+    return await _home(household, caller, fleet)
 
 
-def _as_bowl(household: Id, bowl: Id, caller: TheCaller, fleet: TheFleet) -> Household:
+async def _as_bowl(household: Id, bowl: Id, caller: TheCaller, fleet: TheFleet) -> Household:
     if caller.bowl not in (None, bowl):
         raise HTTPException(403, "the key belongs to another bowl")
-    return _home(household, caller, fleet)
+    return await _home(household, caller, fleet)
 
 
-def _home(name: str, caller: Caller, fleet: Fleet) -> Household:
+async def _home(name: str, caller: Caller, fleet: Fleet) -> Household:
     if caller.home and caller.home.name != name:
         raise HTTPException(403, "the key belongs to another household")
-    return caller.home or household_named(fleet.catalog, name)
+    return caller.home or await run_in_threadpool(household_named, fleet.catalog, name)
 
 
 ADMIN_ONLY = [Depends(as_admin)]

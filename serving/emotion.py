@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 
 from bowlsight.emotion.explained import Explained
 from bowlsight.vision.face import Face, Stage
+from bowlsight.vision.frame import Frame
 from bowlsight.vision.photos import encode
 from serving.access import Owned, TheFleet
 from serving.limits import TURN
@@ -35,10 +36,10 @@ class Expressions(BaseModel):
 def read_emotion(home: Owned, photo: File, fleet: TheFleet, heat_map: bool = False, _: None = TURN) -> Expressions:
     """The body is the photo, which is not stored."""
     reader = fleet.emotion_reader(fleet.live_release("emotion"))
-    findings = fleet.live_pipeline().run(photo)
+    findings = fleet.live_pipeline().run(frame := Frame(photo))
 
     def described(face: Face) -> ExpressiveFace:
-        explained = Explained.of(reader, photo, face)
+        explained = Explained.of(reader, frame, face)
         picture = base64.b64encode(encode(explained.picture())).decode() if heat_map else None
         return ExpressiveFace(**face.summary(), **explained.summary(), heat_map=picture)
 

@@ -1,6 +1,7 @@
 """Which pet is in this photo?"""
 
 from fastapi import APIRouter, Response
+from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel
 
 from bowlsight.households.fleet import Fleet
@@ -35,10 +36,14 @@ class Identification(BaseModel):
 
 
 @router.post("/identify", openapi_extra=TAKES_A_FILE)
-def identify(home: Owned, photo: File, fleet: TheFleet, metrics: TheMetrics, _: None = TURN) -> Identification:
+async def identify(home: Owned, photo: File, fleet: TheFleet, metrics: TheMetrics, _: None = TURN) -> Identification:
     """The body is the photo, which is not stored."""
-    pipeline = fleet.live_pipeline()
-    return identification(fleet, home.id, pipeline.release, metrics.examine(pipeline, photo))
+
+    def answer() -> Identification:
+        pipeline = fleet.live_pipeline()
+        return identification(fleet, home.id, pipeline.release, metrics.examine(pipeline, photo))
+
+    return await run_in_threadpool(answer)  # a plain function's answer would be checked in a second thread
 
 
 @router.post("/overlay", openapi_extra=TAKES_A_FILE, **GIVES_A_JPEG)

@@ -1,14 +1,15 @@
 """Caps on a request's size, on each key's rate, and on how many photos may wait for the models."""
 
+import math
+import time
+from collections import Counter
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from threading import Lock
 from typing import Any
 
 from anyio import Semaphore
 from fastapi import Depends, HTTPException, Request
-from limits import RateLimitItemPerSecond
-from limits.storage import MemoryStorage
-from limits.strategies import FixedWindowRateLimiter
 from starlette.datastructures import Headers
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.types import ASGIApp, Receive, Scope, Send
@@ -35,15 +36,20 @@ class BodyLimit:
 
 
 class Rates:
-    """Each replica counts for itself."""
+    """Each replica counts for itself, and starts afresh each second."""
 
     def __init__(self, settings: Settings) -> None:
-        self._settings, self._limiter = settings, FixedWindowRateLimiter(MemoryStorage())
+        self._settings, self._lock = settings, Lock()
+        self._since, self._spent = -math.inf, Counter[str]()
 
     def spend(self, key: str, is_bowl: bool) -> None:
         allowed = self._settings.bowl_rate if is_bowl else self._settings.owner_rate
-        if not self._limiter.hit(RateLimitItemPerSecond(allowed), key):
-            raise HTTPException(429, f"this key can make {allowed} requests a second", RETRY_SOON)
+        with self._lock:
+            if (now := time.monotonic()) >= self._since + 1:
+                self._since, self._spent = now, Counter()
+            self._spent[key] += 1
+            if self._spent[key] > allowed:
+                raise HTTPException(429, f"this key can make {allowed} requests a second", RETRY_SOON)
 
 
 class Queue:

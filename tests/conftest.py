@@ -95,7 +95,7 @@ def fleet(request, starter, pipeline):
     load = fleet.pipeline  # loading the starter would be most of each test's time
     fleet.pipeline = lambda digest: pipeline if digest == starter.digest else load(digest)
     yield fleet
-    fleet.catalog.engine.dispose()
+    fleet.catalog.close()
 
 
 @pytest.fixture

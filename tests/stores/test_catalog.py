@@ -6,6 +6,7 @@ from datetime import timedelta, timezone
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
+from sqlalchemy import text
 from sqlalchemy.exc import IntegrityError
 
 from bowlsight.catalog import Catalog
@@ -25,7 +26,7 @@ def catalog(request):
     with catalog.writing() as session:
         session.add_all(Household(id=name, name=name) for name in ("home", "next-door"))
     yield catalog
-    catalog.engine.dispose()
+    catalog.close()
 
 
 def test_the_migrations_make_the_tables_and_can_be_repeated(catalog):
@@ -76,3 +77,12 @@ def test_a_key_is_recognised_but_not_stored(catalog):
     assert (recognise(catalog, secret)[1].name, recognise(catalog, secret + "x")) == ("home", None)
     with catalog.engine.connect() as connection:
         assert secret not in str(connection.exec_driver_sql("SELECT * FROM keys").all())
+
+
+def test_a_look_up_outlives_the_loss_of_its_connection(postgres):
+    catalog = Catalog(postgres)
+    ((before,),) = catalog.look_up(whose := text("SELECT pg_backend_pid()"))
+    with catalog.writing() as session:
+        session.execute(text("SELECT pg_terminate_backend(:pid, 5000)"), {"pid": before})
+    assert catalog.look_up(whose)[0][0] != before
+    catalog.close()

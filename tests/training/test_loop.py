@@ -65,6 +65,14 @@ def test_a_transformer_is_exported_in_integers(examples, tmp_path):
     recipe = replace(find_recipe("embedder", "tiny", 1, "test_vit"), weights="int8")
     exported = to_onnx(train("embedder", recipe, examples, tmp_path, CPU))
     assert b"MatMulInteger" in exported
+    assert b"q_num_heads" in exported
+
+
+def test_convolutions_are_exported_in_integers_with_their_pooling(examples, tmp_path):
+    recipe = replace(find_recipe("landmarks", "tiny", 1), weights="int8")
+    exported = to_onnx(train("landmarks", recipe, examples, tmp_path, CPU))
+    assert b"QuantizeLinear" in exported
+    assert b"GlobalAveragePool" in exported
 
 
 def test_a_backbone_that_cannot_be_built_is_refused():

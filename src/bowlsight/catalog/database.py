@@ -1,10 +1,13 @@
 """Connections, transactions and migrations."""
 
 import sqlite3
+from collections.abc import Sequence
 from contextlib import AbstractContextManager, closing
 from pathlib import Path
+from typing import Any
 
-from sqlalchemy import Connection, NullPool, create_engine, event, make_url, text
+from sqlalchemy import Connection, Executable, NullPool, Row, create_engine, event, make_url, text
+from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session, sessionmaker
 
 MIGRATIONS = Path(__file__).with_name("migrations")
@@ -13,12 +16,13 @@ MIGRATIONS = Path(__file__).with_name("migrations")
 class Catalog:
     def __init__(self, url: str) -> None:
         self.engine = create_engine(url, pool_pre_ping=True)
-        snapshots = self.engine
+        snapshots = self._single = self.engine
         if self.engine.dialect.name == "sqlite":
             event.listen(self.engine, "connect", _configure_sqlite)
             event.listen(self.engine, "begin", _begin_sqlite)
         else:
             snapshots = self.engine.execution_options(isolation_level="REPEATABLE READ")
+            self._single = create_engine(url, isolation_level="AUTOCOMMIT", skip_autocommit_rollback=True)
         self._writing_engine = self.engine.execution_options(writing=True)
         self._readers = sessionmaker(snapshots, expire_on_commit=False)
         self._writers = sessionmaker(self._writing_engine, expire_on_commit=False)
@@ -26,6 +30,17 @@ class Catalog:
     def reading(self) -> Session:
         """All its queries see the catalog as it was at one moment."""
         return self._readers()
+
+    def look_up(self, query: Executable, **values: object) -> Sequence[Row[*tuple[Any, ...]]]:
+        """In one round trip, with no transaction and no test of the connection: for what every request asks."""
+        with Session(self._single) as session:
+            try:
+                return session.execute(query, values).all()
+            except DBAPIError as error:
+                if not error.connection_invalidated:
+                    raise
+                session.rollback()
+                return session.execute(query, values).all()
 
     def writing(self) -> AbstractContextManager[Session]:
         """A transaction that commits when its block ends."""
@@ -36,6 +51,10 @@ class Catalog:
         if self.engine.dialect.name == "sqlite":
             with closing(self.engine.raw_connection()) as connection:
                 connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def close(self) -> None:
+        for engine in {self.engine, self._single}:
+            engine.dispose()
 
     def migrate(self) -> None:
         from alembic import command, config  # slow to import, and only start-up needs it

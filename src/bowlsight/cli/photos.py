@@ -20,9 +20,10 @@ from bowlsight.identity.gallery import Gallery
 from bowlsight.release import STARTER, Release
 from bowlsight.spread import in_threads
 from bowlsight.vision.face import Findings
+from bowlsight.vision.frame import Frame
 from bowlsight.vision.geometry import Image
 from bowlsight.vision.overlay import overlay
-from bowlsight.vision.photos import albums_in, decode, photos_in, read_photo
+from bowlsight.vision.photos import albums_in, photos_in, read_photo
 from bowlsight.vision.pipeline import Pipeline
 
 Paths = Annotated[list[str], typer.Argument(metavar="PATH...", help="Photos, or folders of them.")]
@@ -42,10 +43,10 @@ def inspect(
     """Find every face in each photo, with its landmarks, its embedding and any stage that rejects it."""
     reader = EmotionReader(EmotionModel.load(emotion_model)) if emotion else None
 
-    def describe(path: Path, photo: bytes, findings: Findings) -> list[Fields]:
-        looks = [Explained.of(reader, photo, face) for face in findings.faces] if reader else []
+    def describe(path: Path, frame: Frame, findings: Findings) -> list[Fields]:
+        looks = [Explained.of(reader, frame, face) for face in findings.faces] if reader else []
         if draw:
-            _save_overlay(draw, path.stem, overlay(decode(photo), findings, [look.picture() for look in looks]))
+            _save_overlay(draw, path.stem, overlay(frame.whole(), findings, [look.picture() for look in looks]))
         return [
             face.measurements() | (look.summary() if look else {}) for face, look in zip_longest(findings.faces, looks)
         ]
@@ -69,7 +70,7 @@ def identify(
     if threshold is not None:
         thresholds = thresholds.model_copy(update={"similarity": threshold})
 
-    def describe(_path: Path, _photo: bytes, findings: Findings) -> list[Fields]:
+    def describe(_path: Path, _frame: Frame, findings: Findings) -> list[Fields]:
         return [{"pet": match.pet, "similarity": match.similarity} for match in pets.name(findings.faces, thresholds)]
 
     _report(pipeline, paths, describe, as_json)
@@ -85,14 +86,14 @@ def _enrol(pipeline: Pipeline, album: Sequence[Path]) -> Iterator[Portrait]:
 
 
 def _report(
-    pipeline: Pipeline, paths: Sequence[str], describe: Callable[[Path, bytes, Findings], list[Fields]], as_json: bool
+    pipeline: Pipeline, paths: Sequence[str], describe: Callable[[Path, Frame, Findings], list[Fields]], as_json: bool
 ) -> None:
     def result_for(path: str) -> Fields:
         try:
-            findings = pipeline.run(photo := read_photo(Path(path)))
+            findings = pipeline.run(frame := Frame(read_photo(Path(path))))
         except Invalid as error:
             return {"path": path, "error": str(error)}
-        details = describe(Path(path), photo, findings)
+        details = describe(Path(path), frame, findings)
         faces = [face.summary() | detail for face, detail in zip(findings.faces, details, strict=True)]
         return {"path": path, "rejected": findings.rejected, "faces": faces}
 

@@ -10,6 +10,7 @@ from bowlsight.release import Trainable
 from bowlsight.storage import Storage
 from bowlsight.storage.parquet import to_parquet
 from bowlsight.vision.face import Stage
+from bowlsight.vision.frame import Frame
 from bowlsight.vision.geometry import move
 from bowlsight.vision.photos import encode
 from bowlsight.vision.pipeline import Pipeline
@@ -50,10 +51,10 @@ def crop_whole_face(pipeline: Pipeline, example: Example) -> Example:
     """A face that is no good for naming may still show an expression, so only doubt that it is a face refuses it."""
     if not example.label and (example.split != "train" or not example.shows_dog):
         return replace(example, photo=b"", rejected="no label")
-    findings = pipeline.run(example.photo)
+    findings = pipeline.run(frame := Frame(example.photo))
     if not (face := findings.portrait()) or face.rejected == Stage.DETECTION:
         return replace(example, photo=b"", rejected=findings.unfit_as_portrait())
-    crop, landmarks = whole_face(example.photo, face.landmarks)
+    crop, landmarks = whole_face(frame, face.landmarks)
     return replace(example, photo=encode(crop), landmarks=landmarks.tolist())
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from bowlsight.emotion.heat import heat_map, painted, shares
 from bowlsight.emotion.reader import EmotionReader, Expression, whole_face
 from bowlsight.vision.face import Face
+from bowlsight.vision.frame import Photo
 from bowlsight.vision.geometry import Floats, Image
 
 
@@ -18,7 +19,7 @@ class Explained:
     usable: bool
 
     @classmethod
-    def of(cls, reader: EmotionReader, photo: Image | bytes, face: Face) -> "Explained":
+    def of(cls, reader: EmotionReader, photo: Photo, face: Face) -> "Explained":
         crop, landmarks = whole_face(photo, face.landmarks)
         return cls(reader.read(crop), crop, landmarks, usable=not face.rejected)
 

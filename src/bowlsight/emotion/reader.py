@@ -9,7 +9,7 @@ import numpy as np
 from bowlsight.emotion.model import EmotionModel
 from bowlsight.vision import scheme
 from bowlsight.vision.align import CROP_SIZE
-from bowlsight.vision.frame import Frame
+from bowlsight.vision.frame import Frame, Photo
 from bowlsight.vision.geometry import Floats, Image, move, square
 from bowlsight.vision.landmarks import framing, upright_angle
 from bowlsight.vision.runtime import Model
@@ -42,10 +42,10 @@ class EmotionReader:
         return Expression(scores, spec.labels[logits.argmax()] if sure else None, activations)
 
 
-def whole_face(photo: Image | bytes, landmarks: Floats) -> tuple[Image, Floats]:
+def whole_face(photo: Photo, landmarks: Floats) -> tuple[Image, Floats]:
     """An upright crop and its landmarks. Unlike the embedder's it has the ears and the jaw, which do the moving."""
     transform = framing(scheme.box_around(landmarks), upright_angle(scheme.eyes_and_nose(landmarks)), CROP_SIZE)
-    return Frame(photo).warp(transform, CROP_SIZE, CROP_SIZE), move(landmarks, transform)
+    return Frame.of(photo).warp(transform, CROP_SIZE, CROP_SIZE), move(landmarks, transform)
 
 
 def majority(labels: Sequence[str | None]) -> str | None:

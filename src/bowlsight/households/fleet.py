@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from bowlsight.catalog import Catalog
 from bowlsight.catalog.tables import LiveRelease
@@ -15,6 +15,7 @@ from bowlsight.storage.releases import get_bundle, get_release, is_whole, put_re
 from bowlsight.vision.pipeline import Pipeline
 
 BUNDLES: dict[Kind, type[Bundle]] = {"identification": Release, "emotion": EmotionModel}
+LIVE = select(LiveRelease.digest).filter_by(kind=bindparam("kind"))
 
 
 class Fleet:
@@ -39,8 +40,8 @@ class Fleet:
                     put_release(self.storage, bundle)
 
     def live_release(self, kind: Kind = "identification") -> str:
-        with self.catalog.reading() as session:
-            return session.scalars(select(LiveRelease.digest).filter_by(kind=kind)).one()
+        ((digest,),) = self.catalog.look_up(LIVE, kind=kind)
+        return str(digest)
 
     def load(self, kind: Kind, digest: str) -> Pipeline | EmotionReader:
         return self.emotion_reader(digest) if kind == "emotion" else self.pipeline(digest)

@@ -1,11 +1,12 @@
 """Galleries, cached by household, revision and release."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
-from sqlalchemy import and_, select
+from sqlalchemy import and_, bindparam, select
 from sqlalchemy.orm import Session
 
 from bowlsight.catalog.tables import Embedding, Household, Photo, StoredGallery
@@ -21,6 +22,12 @@ from bowlsight.vision.geometry import Floats
 from bowlsight.vision.pipeline import Pipeline
 
 UNREADABLE = "unreadable"
+CURRENT = (
+    select(StoredGallery.names, StoredGallery.means)
+    .filter_by(household=bindparam("household"), release=bindparam("release"))
+    .join(Household)
+    .where(Household.revision == StoredGallery.revision)
+)
 
 
 @dataclass(frozen=True)
@@ -50,14 +57,13 @@ class Backlog:
 
 def roster_for(fleet: Fleet, household: str, release: str) -> Roster:
     """Up to date with every enrolment so far: what is missing is made now."""
-    while True:
+    while not (roster := _roster(fleet.catalog.look_up(CURRENT, household=household, release=release))):
         with fleet.catalog.reading() as session:
-            if roster := _current(session, household, release):
-                return roster
             find_household(session, household)
             backlog = backlog_of(session, household, release)
         pipeline = fleet.pipeline(release)
         store_gallery(fleet, household, pipeline.release, embed_backlog(fleet.storage, pipeline, backlog))
+    return roster
 
 
 @contextmanager
@@ -66,7 +72,7 @@ def writing_with_roster(fleet: Fleet, household: str, release: str) -> Iterator[
     while True:
         with fleet.catalog.writing() as session:
             find_household(session, household, lock=True)
-            if roster := _current(session, household, release):
+            if roster := _roster(session.execute(CURRENT, {"household": household, "release": release})):
                 yield session, roster
                 return
         roster_for(fleet, household, release)
@@ -93,7 +99,9 @@ def store_gallery(fleet: Fleet, household: str, release: Release, vectors: Vecto
         session.add_all(Embedding(**owner, photo=photo, **vars(vectors[photo])) for photo in wanted & vectors.keys())
         if wanted <= vectors.keys():
             means = gallery_of(session, household, release).means
-            listed = {pet: None if mean is None else mean.tolist() for pet, mean in means.items()}
+            listed = {
+                pet: None if mean is None else mean.astype(float).round(8).tolist() for pet, mean in means.items()
+            }
             names = {pet.id: pet.name for pet in pets_of(session, household)}
             session.merge(StoredGallery(**owner, revision=revision, names=names, means=listed))
 
@@ -110,9 +118,8 @@ def gallery_of(session: Session, household: str, release: Release, without: Cont
     return Gallery.of({pet: choose(album, release.spec.thresholds) for pet, album in albums.items()})
 
 
-def _current(session: Session, household: str, release: str) -> Roster | None:
-    query = select(StoredGallery.names, StoredGallery.means).filter_by(household=household, release=release)
-    for names, means in session.execute(query.join(Household).where(Household.revision == StoredGallery.revision)):
+def _roster(rows: Iterable[Any]) -> Roster | None:
+    for names, means in rows:
         return Roster(names, Gallery({pet: None if mean is None else np.array(mean) for pet, mean in means.items()}))
     return None
 

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 
-from sqlalchemy import delete, select
+from sqlalchemy import bindparam, delete, select
 
 from bowlsight.catalog import Catalog
 from bowlsight.catalog.base import new_secret
@@ -11,6 +11,8 @@ from bowlsight.catalog.tables import Household, Key
 from bowlsight.errors import NotFound
 from bowlsight.households.accounts import find_household
 from bowlsight.storage.names import checked_id
+
+BY_DIGEST = select(Key, Household).outerjoin(Household).where(Key.digest == bindparam("digest"))
 
 
 def issue_key(catalog: Catalog, household: str | None, bowl: str | None = None) -> tuple[Key, str]:
@@ -25,9 +27,7 @@ def issue_key(catalog: Catalog, household: str | None, bowl: str | None = None) 
 
 
 def recognise(catalog: Catalog, secret: str) -> tuple[Key, Household | None] | None:
-    query = select(Key, Household).outerjoin(Household).where(Key.digest == _digest(secret))
-    with catalog.reading() as session:
-        return next(((key, home) for key, home in session.execute(query)), None)
+    return next(((key, home) for key, home in catalog.look_up(BY_DIGEST, digest=_digest(secret))), None)
 
 
 def list_keys(catalog: Catalog, household: str | None) -> Sequence[Key]:

@@ -34,6 +34,21 @@ TEACHER = EmbedderRecipe(
     batch=48, weight_decay=0.05, layer_decay=0.7, precision="bfloat16", keep="last",
 )  # fmt: skip
 
+WHOLE = EmbedderRecipe(
+    "vit_small_patch14_dinov2.lvd142m", size=112, epochs=8, learning_rate=2e-4, batch=48, weight_decay=0.05,
+    layer_decay=0.85, precision="bfloat16", weights="int8", arcface_weight=0.02, teacher=TEACHER, keep="last",
+)  # fmt: skip
+
+# Half the arithmetic. The widths follow one ranking of all heads and units, by harm done for arithmetic saved.
+# The teacher is not tuned, and so its mistakes are not the parent's.
+PRUNED = replace(
+    WHOLE, parent=WHOLE, pretrained=False, epochs=13, learning_rate=5e-5, layer_decay=0.89, arcface_weight=0.01,
+    patch=16, widths=(
+        (5, 1088), (6, 1216), (5, 1152), (5, 1024), (5, 896), (6, 768), (4, 576), (4, 640), (5, 576), (5, 832), (6, 960)
+    ),
+    teacher=replace(TEACHER, epochs=0, dimensions=192),
+)  # fmt: skip
+
 EMOTION_TEACHER = ClassifierRecipe(
     "vit_base_patch14_dinov2.lvd142m", size=140, epochs=3, learning_rate=4e-5,
     weight_decay=0.05, layer_decay=0.75, precision="bfloat16", label_smoothing=0.1, keep="last",
@@ -56,14 +71,14 @@ RECIPES: dict[Subject, dict[str, Recipe]] = {
     "detector": {
         "default": Recipe(
             "mobilenetv4_conv_small.e2400_r224_in1k", size=224, epochs=36, learning_rate=1.5e-3,
-            optimizer="muon", frozen_stride=4, keep="last",
+            optimizer="muon", frozen_stride=4, keep="last", weights="int8",
         ),
         "tiny": TINY,
     },
     "landmarks": {
         "default": LandmarkRecipe(
             "mobilenetv3_large_100.ra_in1k", size=160, epochs=40, learning_rate=3e-3,
-            optimizer="muon", weight_decay=0.05, frozen_stride=4,
+            optimizer="muon", weight_decay=0.05, frozen_stride=4, weights="int8",
         ),
         "ensemble": replace(
             _regression("tf_efficientnetv2_s.in21k_ft_in1k", size=224, epochs=300, learning_rate=1e-4, batch=16),
@@ -83,10 +98,8 @@ RECIPES: dict[Subject, dict[str, Recipe]] = {
         "tiny": LandmarkRecipe(**vars(TINY)),
     },
     "embedder": {
-        "default": EmbedderRecipe(
-            "vit_small_patch14_dinov2.lvd142m", size=112, epochs=8, learning_rate=2e-4, batch=48, weight_decay=0.05,
-            layer_decay=0.85, precision="bfloat16", weights="int8", arcface_weight=0.02, teacher=TEACHER, keep="last",
-        ),
+        "default": PRUNED,
+        "whole": WHOLE,
         "everbowl": EVERBOWL,
         "tiny": EmbedderRecipe(**vars(TINY), dimensions=64),
     },
@@ -117,6 +130,8 @@ def find_recipe(
 ) -> Recipe:
     if not (recipe := RECIPES[part].get(name)):
         raise NotFound(f"there is no {part} recipe {name!r}; choose from {', '.join(RECIPES[part])}")
+    if (backbone or size) and isinstance(recipe, EmbedderRecipe):
+        recipe = recipe.parent or recipe  # its widths suit one network only
     return replace(
         recipe, epochs=epochs or recipe.epochs, backbone=backbone or recipe.backbone, size=size or recipe.size
     )

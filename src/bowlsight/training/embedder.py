@@ -38,7 +38,7 @@ class EmbedderTask(Task):
     ) -> None:
         super().__init__()
         self.name, self.recipe, self.network = name, recipe, Embedder(recipe)
-        usable = [crop for crop in in_split(crops, "train") if crop.dog or teacher]
+        usable = [crop for crop in in_split(crops, "train") if crop.dog or teacher or recipe.parent]
         self._train, self._held_out = _hold_out_pets(usable) if recipe.judged_by == "fleet_rank1" else (usable, [])
         self._val = [crop for crop in in_split(crops, "val") if crop.dog][:MAX_VAL_PHOTOS]
         numbers = {dog: number for number, dog in enumerate(sorted({crop.dog for crop in self._train if crop.dog}))}
@@ -54,8 +54,7 @@ class EmbedderTask(Task):
         if self.recipe.start == "random":
             nn.init.xavier_uniform_(self.centres)
             return
-        dogs = range(len(self.centres))
-        chosen = np.concatenate([np.flatnonzero(self._labels == dog)[:PHOTOS_PER_CENTRE] for dog in dogs])
+        chosen = self._few_of_each_dog()
         features = self.eval().predict(
             (self.shrunk(self._train[index].image()) for index in chosen), self.network.features
         )
@@ -63,10 +62,10 @@ class EmbedderTask(Task):
             weights = separating(features, self._labels[chosen], self.recipe.dimensions)
         else:
             weights = imitating(features, self._lessons[chosen])
-        centres = np.zeros(self.centres.shape)
-        np.add.at(centres, self._labels[chosen], (features - features.mean(axis=0)) @ weights.T)
+        middle = features.mean(axis=0) @ weights.T
         self.network.projection.weight.data.copy_(torch.from_numpy(weights))
-        self.centres.data.copy_(torch.from_numpy(unit(centres)))
+        self.network.norm.get_buffer("running_mean").copy_(torch.from_numpy(middle))
+        self._start_centres(chosen, features @ weights.T - middle)
 
     def order(self, rng: Generator) -> Floats:
         if self.recipe.fleet_boost == 1:
@@ -80,11 +79,15 @@ class EmbedderTask(Task):
 
     def forward(self, batch: Batch) -> Tensor:
         embeddings, labelled = self.network(batch["image"]), batch["dog"] != UNLABELLED
+        lesson = self.lesson(batch)
         with torch.autocast(embeddings.device.type, enabled=False):
             loss = self.recipe.arcface_weight * self._arcface(embeddings[labelled], batch["dog"][labelled])
-            if "lesson" in batch:
-                loss = loss + (1 - functional.cosine_similarity(embeddings, batch["lesson"])).mean()
+            if lesson is not None:
+                loss = loss + (1 - functional.cosine_similarity(embeddings, lesson)).mean()
             return loss
+
+    def lesson(self, batch: Batch) -> Tensor | None:
+        return batch.get("lesson")
 
     def validate(self) -> Figures:
         """On unseen dogs, by day and by simulated night, and on any held-out photos of the fleet's pets."""
@@ -101,6 +104,15 @@ class EmbedderTask(Task):
         """The fleet's photos are never copied out."""
         rng, public = default_rng(0), [crop for crop in self._train if not crop.fleet]
         return [self._augmented(public[index], public, rng) for index in rng.permutation(len(public))[:16]]
+
+    def _few_of_each_dog(self) -> Floats:
+        dogs = range(len(self.centres))
+        return np.concatenate([np.flatnonzero(self._labels == dog)[:PHOTOS_PER_CENTRE] for dog in dogs])
+
+    def _start_centres(self, chosen: Floats, embeddings: Floats) -> None:
+        centres = np.zeros(self.centres.shape)
+        np.add.at(centres, self._labels[chosen], embeddings)
+        self.centres.data.copy_(torch.from_numpy(unit(centres)))
 
     def _augmented(self, example: Example, others: Sequence[Example], rng: Generator) -> Image:
         crop, landmarks = maybe_mirrored(example, rng)

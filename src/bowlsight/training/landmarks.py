@@ -16,7 +16,7 @@ from bowlsight.training.networks import Landmarker
 from bowlsight.training.recipes import LandmarkRecipe
 from bowlsight.training.regressors import Ensemble, PlainRegressor, Regressor
 from bowlsight.training.task import Batch, Figures, Sample, Task
-from bowlsight.vision.geometry import Floats, Image, move, move_back, warp
+from bowlsight.vision.geometry import Floats, Image, move, move_back, scale_of, warp
 from bowlsight.vision.landmarks import framing, upright_angle
 from bowlsight.vision.overlay import draw_points
 from bowlsight.vision.scheme import eyes_and_nose
@@ -103,7 +103,7 @@ class LandmarkTask(Task):
     def place(self, examples: Sequence[Example]) -> list[Placed]:
         crops = [self._framed(example.image(), np.array(example.landmarks)) for example in examples]
         return [
-            Placed(example, move_back(found, transform), self.recipe.size / np.hypot(*transform[0, :2]))
+            Placed(example, move_back(found, transform), self.recipe.size / scale_of(transform))
             for example, (_, _, transform), found in zip(
                 examples, crops, self.predict(crop[0] for crop in crops), strict=True
             )

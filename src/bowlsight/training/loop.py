@@ -71,7 +71,7 @@ def fit(task: Task, checkpoint: Path, device: torch.device, on_epoch: OnEpoch) -
         summary = ", ".join(f"{name} {value:.4f}" for name, value in figures.items())
         logger.info("%s: epoch %d of %d: %s", task.name, number, task.recipe.epochs, summary)
         on_epoch(Epoch(task.eval(), number, figures))
-    task.eval().load_state_dict(state["best_weights"])
+    task.eval().load_state_dict(state.get("best_weights", task.state_dict()))
     task.history = state["history"]
 
 

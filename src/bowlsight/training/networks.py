@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from bowlsight.training import lean
+from bowlsight.training.pruning import narrow
 from bowlsight.training.recipes import ClassifierRecipe, EmbedderRecipe, Recipe
 
 
@@ -121,12 +122,14 @@ class Landmarker(PyramidNetwork):
 
 class Embedder(Network):
     def __init__(self, recipe: EmbedderRecipe) -> None:
-        super().__init__(recipe, num_classes=0)
+        super().__init__(recipe, num_classes=0, patch_size=recipe.patch)
+        if recipe.widths:
+            narrow(self.backbone, recipe.widths)
         self.projection = nn.Linear(self.backbone.head_hidden_size, recipe.dimensions, bias=False)
         self.norm = nn.BatchNorm1d(recipe.dimensions)
 
     def features(self, images: Tensor) -> Tensor:
-        if self.training or not lean.is_plain(self.backbone):
+        if not lean.is_plain(self.backbone):
             return super().features(images)
         return lean.class_token(self.backbone, self.normalised(images))
 

@@ -29,6 +29,12 @@ def imitating(features: Floats, lessons: Floats) -> Floats:
     return _unit_rows(np.linalg.solve(_scatter(features, RIDGE), (features - features.mean(axis=0)).T @ lessons).T)
 
 
+def turning(lessons: Floats, targets: Floats) -> Floats:
+    """Carries one model's embeddings as near to another's as it can without changing any angle between them."""
+    left, _, right = np.linalg.svd(lessons.T @ targets, full_matrices=False)
+    return left @ right
+
+
 def _scatter(rows: Floats, floor: float) -> Floats:
     covariance = np.cov(rows, rowvar=False)
     return covariance + (floor * covariance.diagonal().mean() + 1e-12) * np.eye(len(covariance))

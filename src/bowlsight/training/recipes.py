@@ -12,6 +12,7 @@ class Recipe:
     """Any timm model."""
     size: int
     epochs: int
+    """With none, an embedder is its pretrained backbone and a fitted last layer."""
     learning_rate: float
     batch: int = 32
     """For each worker."""
@@ -25,7 +26,7 @@ class Recipe:
     precision: Literal["auto", "bfloat16", "float32"] = "auto"
     """`auto` is bfloat16 on CUDA and float32 on a CPU, where small convolutions gain nothing from it."""
     weights: Literal["float16", "int8"] = "float16"
-    """As exported. With `int8` matrix products also run in integers, which makes a transformer three times as fast."""
+    """As exported. With `int8` it also computes in integers, up to three times as fast."""
     warm_up: float = 0.05
     """The share of the run over which the rate rises. It then falls along a cosine, to `final_rate`."""
     final_rate: float = 0.01
@@ -73,6 +74,12 @@ class EmbedderRecipe(Recipe):
     """How much more often a photo from a `--fleet` data set is drawn."""
     judged_by: Literal["eer", "fleet_rank1"] = "eer"
     """`fleet_rank1` holds out two photos of each of the fleet's pets. With no such pets it is rank-1 on `val`."""
+    parent: Self | None = None
+    """A vision transformer that is trained first, and then cut down to this one's `patch` and `widths`."""
+    patch: int | None = None
+    """Pixels a side. Larger patches are fewer."""
+    widths: tuple[tuple[int, int], ...] = ()
+    """The attention heads and the hidden units of each block, from the first."""
 
 
 @dataclass(frozen=True)

@@ -14,15 +14,17 @@ from bowlsight.training.catalogue import Subject
 from bowlsight.training.classifier import ClassifierTask, classifier_task
 from bowlsight.training.detector import DetectorTask
 from bowlsight.training.embedder import EmbedderTask
-from bowlsight.training.export import export
+from bowlsight.training.export import CHECKED, export
 from bowlsight.training.landmarks import LandmarkTask, landmark_network
 from bowlsight.training.loop import OnEpoch, fit
 from bowlsight.training.networks import Classifier, Detector, Embedder, Network
+from bowlsight.training.pruned import PrunedTask
 from bowlsight.training.recipes import ClassifierRecipe, EmbedderRecipe, LandmarkRecipe, Recipe
 from bowlsight.training.task import Task
 
 AnyTask = TypeVar("AnyTask", bound=Task)
 
+SAMPLES_TO_SCALE_BY = 64
 NETWORKS: dict[Subject, Callable[..., Network]] = {
     "detector": Detector,
     "landmarks": landmark_network,
@@ -47,7 +49,10 @@ def train(
 
     def embedder(name: str, recipe: EmbedderRecipe) -> EmbedderTask:
         teacher = embedder(f"{name}-teacher", recipe.teacher) if recipe.teacher else None
+        parent = embedder(f"{name}-parent", recipe.parent) if recipe.parent else None
         torch.manual_seed(recipe.seed)
+        if parent:
+            return trained(PrunedTask(name, recipe, examples, teacher, parent))
         return trained(EmbedderTask(name, recipe, examples, teacher))
 
     def classifier(name: str, recipe: ClassifierRecipe) -> ClassifierTask:
@@ -76,6 +81,8 @@ def rehearse(part: Subject, recipe: Recipe) -> None:
     """Build the network, with its downloads, and put one batch through it."""
     if recipe.teacher:
         rehearse(part, recipe.teacher)
+    if isinstance(recipe, EmbedderRecipe) and recipe.parent:
+        rehearse(part, recipe.parent)
     try:
         NETWORKS[part](recipe)(torch.zeros(2, recipe.size, recipe.size, 3, dtype=torch.uint8))
     except Exception as error:
@@ -83,6 +90,7 @@ def rehearse(part: Subject, recipe: Recipe) -> None:
 
 
 def to_onnx(task: Task) -> bytes:
-    rng = default_rng(0)
-    samples = [task.image(index, rng) for index in rng.integers(task.samples_per_epoch, size=8)]
-    return export(task.network, samples, task.recipe.weights)
+    rng, recipe = default_rng(0), task.recipe
+    count = SAMPLES_TO_SCALE_BY if recipe.weights == "int8" else CHECKED
+    samples = [task.image(index, rng) for index in rng.integers(task.samples_per_epoch, size=count)]
+    return export(task.network, samples, recipe.weights)

@@ -5,11 +5,9 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from bowlsight.vision.frame import Frame
-from bowlsight.vision.geometry import Floats, Image, overlap, scaling
+from bowlsight.vision.geometry import Floats, Image, as_complex, overlap
 from bowlsight.vision.runtime import Model
 
-LONG_SIDE, SHORT_SIDE = 352, 192
 STRIDE = 32
 SAME_FACE_OVERLAP = 0.4
 SAME_FACE_REACH = 0.45
@@ -33,13 +31,6 @@ class Detection:
         return replace(self, box=self.box * factor, eyes_and_nose=self.eyes_and_nose * factor)
 
 
-def glance(frame: Frame) -> tuple[Image, float]:
-    """The frame as the detector sees it, and its scale."""
-    sides = frame.width, frame.height
-    scale = min(LONG_SIDE / max(sides), SHORT_SIDE / min(sides))
-    return frame.warp(*scaling(*sides, scale)), scale
-
-
 def detect(model: Model, small: Image, min_score: float) -> list[Detection]:
     """Surest first."""
     padded = cv2.copyMakeBorder(small, 0, -small.shape[0] % STRIDE, 0, -small.shape[1] % STRIDE, cv2.BORDER_CONSTANT)
@@ -52,16 +43,16 @@ def merge_cells(cells: Floats, min_score: float) -> list[Detection]:
     detections: list[Detection] = []
     while len(cells) and len(detections) < MAX_FACES:
         scores = _probability(cells[:, 0])
-        agree = overlap(cells[scores.argmax(), 1:5], cells[:, 1:5]) > SAME_FACE_OVERLAP
-        agree[scores.argmax()] = True  # even if its box has no area
-        box, points, confidences = np.split(np.average(cells[agree, 1:], axis=0, weights=scores[agree] ** 2), [4, 10])
-        detections.append(Detection(float(scores.max()), box, points.reshape(3, 2), _probability(confidences)))
-        # A weaker box around the same eyes is the same dog, however little the two overlap.
-        middles = cells[:, 5:11].reshape(-1, 3, 2).mean(axis=1)
-        apart = np.linalg.norm(middles - points.reshape(3, 2).mean(axis=0), axis=1) > SAME_FACE_REACH * min(
-            box[2:] - box[:2]
+        agree = overlap(cells[best := scores.argmax(), 1:5], cells[:, 1:5]) > SAME_FACE_OVERLAP
+        agree[best] = True  # even if its box has no area
+        mean = (votes := scores[agree] ** 2) @ cells[agree] / votes.sum()
+        detections.append(
+            face := Detection(float(scores[best]), mean[1:5], mean[5:11].reshape(3, 2), _probability(mean[11:]))
         )
-        cells = cells[~agree & apart]
+        if len(cells := cells[~agree]):
+            # A weaker box around the same eyes is the same dog, however little the two overlap.
+            apart = abs(as_complex(cells[:, 5:11].reshape(-1, 3, 2) - face.eyes_and_nose).sum(axis=1)) / 3
+            cells = cells[apart > SAME_FACE_REACH * min(face.box[2:] - face.box[:2])]
     return detections
 
 

@@ -1,5 +1,7 @@
 """Steps 3, 4a and 6: is this geometry a dog's face, seen well enough to name?"""
 
+from statistics import fmean
+
 import numpy as np
 
 from bowlsight.release import Limits
@@ -8,7 +10,7 @@ from bowlsight.vision.align import CROP_SIZE, fill
 from bowlsight.vision.detect import Detection
 from bowlsight.vision.face import Face, Stage
 from bowlsight.vision.frame import Frame
-from bowlsight.vision.geometry import Floats, move
+from bowlsight.vision.geometry import Floats, as_complex, move
 from bowlsight.vision.quality import is_blurred
 
 
@@ -38,11 +40,14 @@ def has_eyes(detection: Detection, limits: Limits) -> bool:
 
 def has_structure(landmarks: Floats, limits: Limits) -> bool:
     """Two eyes and a nose, each compact and all apart, at any rotation."""
-    left, right, nose = scheme.eyes_and_nose(landmarks)
-    muzzle = np.linalg.norm((left + right) / 2 - nose)
-    eyes = np.linalg.norm(left - right)
-    spread = max(_spread(landmarks[group]) for group in (scheme.LEFT_EYE, scheme.RIGHT_EYE, scheme.NOSE))
-    return bool(spread < limits.max_cluster_spread * muzzle and eyes >= limits.min_eye_separation * muzzle)
+    points = as_complex(landmarks)
+    clusters = [points[group].tolist() for group in (scheme.LEFT_EYE, scheme.RIGHT_EYE, scheme.NOSE)]
+    left, right, nose = centres = [sum(cluster) / len(cluster) for cluster in clusters]
+    spread = max(
+        fmean(abs(point - centre) for point in cluster) for cluster, centre in zip(clusters, centres, strict=True)
+    )
+    muzzle = abs((left + right) / 2 - nose)
+    return bool(spread < limits.max_cluster_spread * muzzle and abs(left - right) >= limits.min_eye_separation * muzzle)
 
 
 def has_pose(aligned: Floats, limits: Limits) -> bool:
@@ -50,7 +55,3 @@ def has_pose(aligned: Floats, limits: Limits) -> bool:
     coverage = np.ptp(aligned, axis=0).min() / CROP_SIZE
     narrow, wide = sorted(np.ptp(aligned[eye, 0]) for eye in (scheme.LEFT_EYE, scheme.RIGHT_EYE))
     return bool(coverage >= limits.min_coverage and wide <= limits.max_yaw_ratio * narrow)
-
-
-def _spread(points: Floats) -> float:
-    return float(np.linalg.norm(points - points.mean(axis=0), axis=1).mean())

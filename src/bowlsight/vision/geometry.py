@@ -11,23 +11,33 @@ Image = NDArray[Any]
 """Rows, columns and RGB, as uint8."""
 Floats = NDArray[Any]
 
+ALIASES_BELOW = 0.6
+
 
 def similarity(source: Floats, target: Floats, scale: float, angle: float = 0.0) -> Floats:
     """The transform that scales and turns (radians, clockwise) about one point and carries it to another."""
     cos, sin = scale * math.cos(angle), scale * math.sin(angle)
-    linear = np.array([[cos, -sin], [sin, cos]])
-    return np.column_stack([linear, target - linear @ source])
+    (x, y), (new_x, new_y) = source.tolist(), target.tolist()
+    return np.array([[cos, -sin, new_x - cos * x + sin * y], [sin, cos, new_y - sin * x - cos * y]])
 
 
 def fit_similarity(source: Floats, target: Floats) -> Floats:
     """The least-squares rotation, scale and shift from one set of points to another."""
-    before, after = ((points - points.mean(axis=0)) @ [1, 1j] for points in (source, target))
-    turn = np.vdot(before, after) / max(np.vdot(before, before).real, 1e-9)
-    return similarity(source.mean(axis=0), target.mean(axis=0), max(abs(turn), 1e-6), float(np.angle(turn)))
+    before, after = as_complex(source), as_complex(target)
+    middle = before.sum() / len(before)
+    before = before - middle
+    turn = complex(np.vdot(before, after) / max(np.vdot(before, before).real, 1e-9)) or 1e-6
+    shift = after.sum() / len(after) - turn * middle
+    return np.array([[turn.real, -turn.imag, shift.real], [turn.imag, turn.real, shift.imag]])
 
 
-def angle_of(transform: Floats) -> float:
-    return math.atan2(transform[1, 0], transform[0, 0])
+def as_complex(points: Floats) -> Floats:
+    """A product of two such numbers is a turn and a scaling."""
+    return points @ [1, 1j]
+
+
+def scale_of(transform: Floats) -> float:
+    return math.hypot(transform[0, 0], transform[0, 1])
 
 
 def move(points: Floats, transform: Floats) -> Floats:
@@ -44,16 +54,25 @@ def corners(width: float, height: float) -> Floats:
 
 def warp(image: Image, transform: Floats, width: int, height: int) -> Image:
     """Resample, with black outside the image. Halving first keeps fur from aliasing in a strong reduction."""
-    footprint = move_back(corners(width, height), transform)
-    last, margin = np.array(image.shape[1::-1]) - 1, 2 + 2 / np.hypot(*transform[0, :2])
-    left, top = np.clip(footprint.min(axis=0) - margin, 0, last).astype(int)
-    right, bottom = np.clip(footprint.max(axis=0) + margin, 0, last).astype(int)
-    region = image[top : bottom + 1, left : right + 1]
-    linear, shift = transform[:, :2], move(np.array([left, top]), transform)
-    while np.hypot(*linear[0]) < 0.6 and min(region.shape[:2]) > 1:
-        region = cv2.resize(region, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-        linear, shift = 2 * linear, shift + linear @ [0.5, 0.5]
-    return cv2.warpAffine(region, np.column_stack([linear, shift]), (width, height))
+    if scale_of(transform) < ALIASES_BELOW:
+        image, transform = _footprint(image, transform, width, height)
+    while scale_of(transform) < ALIASES_BELOW and min(image.shape[:2]) > 1:
+        image, transform = cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), reduced(transform, 2)
+    return cv2.warpAffine(image, transform, (width, height))
+
+
+def reduced(transform: Floats, times: int) -> Floats:
+    """The same, from a copy so many times smaller, whose pixels stand for the middle of those they were made from."""
+    return transform @ [[times, 0, (times - 1) / 2], [0, times, (times - 1) / 2], [0, 0, 1]]
+
+
+def _footprint(image: Image, transform: Floats, width: int, height: int) -> tuple[Image, Floats]:
+    """The part of the image that the result is made from, and the transform from there."""
+    x, y = move_back(corners(width, height), transform).T.tolist()
+    margin = 2 + 2 / scale_of(transform)
+    left, right = (int(min(max(edge, 0), image.shape[1] - 1)) for edge in (min(x) - margin, max(x) + margin))
+    top, bottom = (int(min(max(edge, 0), image.shape[0] - 1)) for edge in (min(y) - margin, max(y) + margin))
+    return image[top : bottom + 1, left : right + 1], transform @ [[1, 0, left], [0, 1, top], [0, 0, 1]]
 
 
 def rescale(image: Image, scale: float) -> Image:
@@ -73,7 +92,8 @@ def square(image: Image, side: int) -> Image:
 
 
 def area(boxes: Floats) -> Floats:
-    return np.prod(np.maximum(boxes[..., 2:] - boxes[..., :2], 0), axis=-1)
+    sides = np.maximum(boxes[..., 2:] - boxes[..., :2], 0)
+    return sides[..., 0] * sides[..., 1]
 
 
 def overlap(box: Floats, others: Floats) -> Floats:

@@ -1,19 +1,22 @@
 """Step 4: the 46 points, found in an upright square around the face box."""
 
+import cmath
+
 import numpy as np
 
 from bowlsight.vision.frame import Frame
-from bowlsight.vision.geometry import Floats, angle_of, fit_similarity, move_back, similarity
+from bowlsight.vision.geometry import Floats, as_complex, move_back, similarity
 from bowlsight.vision.runtime import Model
 
-UPRIGHT = np.array([[-1.0, 0.0], [1.0, 0.0], [0.0, 1.5]])
+UPRIGHT = np.array([[-1.0, -0.5], [1.0, -0.5], [0.0, 1.0]])
+"""Eyes and a nose, about their middle."""
 MARGIN = 0.04
 """Around a detected box, which more often cuts an ear off than leaves room."""
 
 
 def upright_angle(eyes_and_nose: Floats) -> float:
     """The turn that sets a face upright. The nose steadies it in profile, where the eyes nearly meet."""
-    return angle_of(fit_similarity(eyes_and_nose, UPRIGHT))
+    return cmath.phase(np.vdot(as_complex(eyes_and_nose), as_complex(UPRIGHT)))
 
 
 def framing(box: Floats, angle: float, size: int) -> Floats:

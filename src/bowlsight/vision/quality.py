@@ -13,7 +13,7 @@ FEWEST_PIXELS = 16
 def is_blank(frame: Image, limits: Limits) -> bool:
     """Black, burnt out or covered. The rim does not count, since enlarging darkens it."""
     rows, columns = (slice(side // 16, side - side // 16, -(-side // JUDGED_SIDE)) for side in frame.shape[:2])
-    return float(_grey(frame[rows, columns]).std()) < limits.min_contrast
+    return _deviation(_grey(frame[rows, columns])) < limits.min_contrast
 
 
 def is_blurred(image: Image, limits: Limits) -> bool:
@@ -28,7 +28,11 @@ def sharpness(image: Image) -> float:
     height, width = image.shape[:2]
     middle = _grey(image[height // 4 : height - height // 4, width // 4 : width - width // 4])
     grey = cv2.resize(middle, (JUDGED_SIDE, JUDGED_SIDE), interpolation=cv2.INTER_AREA)
-    return float(cv2.Laplacian(grey, cv2.CV_32F).var() / max(grey.var(), 1.0))
+    return (_deviation(cv2.Laplacian(grey, cv2.CV_32F)) / max(_deviation(grey), 1.0)) ** 2
+
+
+def _deviation(grey: Image) -> float:
+    return float(cv2.meanStdDev(grey)[1].item())
 
 
 def _grey(image: Image) -> Image:

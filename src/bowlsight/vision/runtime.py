@@ -1,5 +1,7 @@
 """Runs an exported model."""
 
+from functools import cached_property
+
 import cv2
 import numpy as np
 import onnxruntime
@@ -29,7 +31,7 @@ class Model:
         except Exception as error:  # its errors share no base class
             raise Invalid(f"a model of the release cannot be loaded: {error}") from None
 
-    @property
+    @cached_property
     def size(self) -> int:
         """The side of the input, for a model that takes squares."""
         return int(self._session.get_inputs()[0].shape[1])

@@ -26,7 +26,7 @@ BOX_MARGIN = 0.1
 
 def eyes_and_nose(landmarks: Floats) -> Floats:
     """The centres of the left eye, the right eye and the nose."""
-    return np.stack([landmarks[group].mean(axis=0) for group in (LEFT_EYE, RIGHT_EYE, NOSE)])
+    return np.array([landmarks[group].sum(axis=0) / len(group) for group in (LEFT_EYE, RIGHT_EYE, NOSE)])
 
 
 def box_around(landmarks: Floats) -> Floats:

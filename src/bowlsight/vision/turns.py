@@ -10,10 +10,17 @@ from bowlsight.vision.geometry import Floats, Image
 from bowlsight.vision.landmarks import upright_angle
 
 LIKELY_A_FACE = 0.4
-CLEAR_ENOUGH, MOST_TILT = 0.75, 0.7
+PLAIN, MOST_TILT = 0.62, 0.7
 """A face that is this clear, and within these radians of upright, settles which way is up."""
-LEAST_GAIN = 1.45
-"""In clarity, for a turn to be believed. A dog in profile can look much alike on its side."""
+CLEAR_ENOUGH, LEAST_GAIN = 0.75, 1.45
+"""For a turn to be believed, the face must be so clear, and so much clearer than it was.
+
+A dog in profile can look much alike on its side.
+"""
+
+
+def is_plain(face: Detection) -> bool:
+    return face.clarity >= PLAIN and abs(upright_angle(face.eyes_and_nose)) <= MOST_TILT
 
 
 def any_way_up(detect: Callable[[Image], list[Detection]], image: Image) -> list[Detection]:
@@ -22,9 +29,9 @@ def any_way_up(detect: Callable[[Image], list[Detection]], image: Image) -> list
     if not found or found[0].score < LIKELY_A_FACE:
         return found
     clearest = max(found, key=lambda face: face.clarity)
-    if clearest.clarity >= CLEAR_ENOUGH and abs(upright_angle(clearest.eyes_and_nose)) <= MOST_TILT:
-        return found
     bar = max(CLEAR_ENOUGH, LEAST_GAIN * clearest.clarity)
+    if is_plain(clearest) or bar >= 1:
+        return found
     for turns in (1, 3, 2):
         faces = detect(turned := np.ascontiguousarray(np.rot90(image, turns)))
         if (clarity := max((face.clarity for face in faces), default=0)) > bar:

@@ -1,0 +1,63 @@
+"""Trains an embedder that was cut out of a larger one, until it gives that one's answers again."""
+
+import copy
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import torch
+from numpy.random import default_rng
+from torch import Tensor
+
+from bowlsight.datasets.example import Example
+from bowlsight.spread import batched
+from bowlsight.training.embedder import EmbedderTask
+from bowlsight.training.networks import Embedder
+from bowlsight.training.projection import turning
+from bowlsight.training.pruning import prune
+from bowlsight.training.recipes import EmbedderRecipe
+from bowlsight.training.task import Batch
+
+VIEWS_TO_PRUNE_BY = 768
+CROPS_TO_TURN_BY = 3000
+
+
+class PrunedTask(EmbedderTask):
+    """Its lesson is what the parent says of the very same view, plus what any teacher said of the clean crop."""
+
+    def __init__(
+        self,
+        name: str,
+        recipe: EmbedderRecipe,
+        crops: Sequence[Example],
+        teacher: EmbedderTask | None,
+        parent: EmbedderTask,
+    ) -> None:
+        super().__init__(name, recipe, crops, teacher)
+        self._parent: Embedder
+        object.__setattr__(self, "_parent", parent.network)  # no submodule: it is neither trained nor saved
+        if self._lessons is not None:
+            some = slice(None, None, 1 + len(self._train) // CROPS_TO_TURN_BY)
+            self._lessons = self._lessons @ turning(self._lessons[some], parent.embed(self._train[some]))
+
+    def prepare(self) -> None:
+        network = copy.deepcopy(self._parent).requires_grad_()
+        network.backbone.set_input_size(self.recipe.size, self.recipe.patch)
+        prune(network.backbone, self.recipe.widths, self._outputs_of(network))
+        self.network.load_state_dict(network.state_dict())
+        chosen = self._few_of_each_dog()
+        self._start_centres(chosen, self.eval().embed([self._train[index] for index in chosen]))
+
+    def begin_epoch(self, number: int) -> None:
+        self.network.norm.eval()  # a batch's own statistics would be noise that the parent's answers lack
+
+    @torch.no_grad()
+    def lesson(self, batch: Batch) -> Tensor:
+        return self._parent(batch["image"]) + batch.get("lesson", 0)
+
+    def _outputs_of(self, network: Embedder) -> Iterator[Tensor]:
+        rng, device = default_rng(self.recipe.seed), self.centres.device
+        views = (self.image(index, rng) for index in self.order(rng)[:VIEWS_TO_PRUNE_BY])
+        for batch in batched(views, self.recipe.batch):
+            with self.autocast(device):
+                output = network(torch.from_numpy(np.stack(batch)).to(device))
+            yield output
