@@ -11,6 +11,11 @@ from bowlsight.households.outages import OUTAGES
 from bowlsight.settings import Settings
 from serving.app import create_app
 
+ALLOCATOR = {
+    "MALLOC_ARENA_MAX": "1",  # or each thread keeps the memory of the largest photo that it has seen
+    "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",  # the models read their weights faster from large pages
+}
+
 
 def build() -> FastAPI:
     settings = Settings()
@@ -27,6 +32,5 @@ api = serve.deployment(
     # More than its own queue holds, so that the replica is the one to refuse requests, with a Retry-After.
     max_ongoing_requests=256,
     max_queued_requests=256,
-    # Or each of its threads keeps the memory of the largest photo that it has seen.
-    ray_actor_options={"runtime_env": {"env_vars": {"MALLOC_ARENA_MAX": "1"}}},
+    ray_actor_options={"runtime_env": {"env_vars": ALLOCATOR}},
 )(serve.ingress(build)()).bind()

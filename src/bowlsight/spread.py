@@ -30,7 +30,9 @@ def in_process(start: Callable[[], Callable[[Item], Result]], items: Sequence[It
 
 def in_threads(start: Callable[[], Callable[[Item], Result]], items: Sequence[Item]) -> Iterator[Result]:
     """On every core that this process may use. The models and the decoders let go of Python's lock."""
-    if items:
+    if usable_cpus() == 1:
+        yield from in_process(start, items)
+    elif items:
         with ThreadPoolExecutor(usable_cpus()) as threads:
             yield from threads.map(start(), items)
 

@@ -78,7 +78,7 @@ def test_a_key_overwritten_mid_run_is_kept_for_the_next(home):
     assert sorted(home.visits()) == [("Mabel", 1), ("Rex", 1)]
 
 
-@pytest.mark.parametrize("operation", ["put", "delete"])
+@pytest.mark.parametrize("operation", ["put", "delete_many"])
 def test_an_outage_loses_and_doubles_nothing(home, monkeypatch, operation):
     def fail(*_):
         raise OSError("the disk is away")

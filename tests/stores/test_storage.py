@@ -47,6 +47,17 @@ def test_delete_spares_an_object_that_was_overwritten(any_storage):
     assert not any_storage.exists("key")
 
 
+def test_deleting_many_spares_those_that_were_overwritten(any_storage):
+    keys = ["in/changed", "in/gone", "in/plain", "in/<a> & \x01"]
+    for key in keys:
+        any_storage.put(key, b"first")
+    versions = {key: any_storage.get(key).version for key in keys}
+    any_storage.put("in/changed", b"later")
+    any_storage.delete("in/gone", versions["in/gone"])
+    any_storage.delete_many(versions)
+    assert [entry.key for entry in any_storage.list("in/")] == ["in/changed"]
+
+
 def test_move(any_storage):
     any_storage.put("from/a", b"x")
     any_storage.move("from/a", "to/b")
@@ -68,7 +79,7 @@ def test_no_old_version_outlives_an_erasure_or_ingestion(versioned_s3):
         storage.put(key, data)
     client = boto3.Session().client("s3")
     client.delete_object(Bucket=bucket, Key=f"{prefix}/home/2")
-    storage.delete("inbox/1", storage.get("inbox/1").version)
+    storage.delete_many({"inbox/1": storage.get("inbox/1").version})
     assert storage.erase(["home/"]) == 3
     assert not client.list_object_versions(Bucket=bucket, Prefix=f"{prefix}/").keys() & {"Versions", "DeleteMarkers"}
 

@@ -3,7 +3,8 @@ import numpy as np
 import pytest
 
 from bowlsight.release import Limits
-from bowlsight.vision import scheme
+from bowlsight.simulation.dogs import CAST, DrawnDog, Pose, room
+from bowlsight.vision import scheme, search
 from bowlsight.vision.align import CROP_SIZE
 from bowlsight.vision.face import Stage
 from bowlsight.vision.gates import has_structure
@@ -49,6 +50,30 @@ def test_every_face_is_found_and_neither_is_the_portrait(pipeline):
 )
 def test_a_useless_frame_names_its_stage(pipeline, image, stage):
     assert pipeline.run(image).rejected == stage
+
+
+def scene(*dogs):
+    """A 720p frame. Each dog is a name, how far across it is, and the share of the height that its face takes."""
+    image = room(np.random.default_rng(0), 1280, 720)
+    for name, across, size in dogs:
+        image = DrawnDog(CAST[name]).draw(image, Pose(centre=(across, 0.5), size=size)).image
+    return image
+
+
+@pytest.mark.parametrize(
+    ("dogs", "closely"),
+    [
+        pytest.param([("Rex", 0.5, 0.7)], False, id="at the bowl"),
+        pytest.param([("Rex", 0.5, 0.2)], True, id="far off"),
+        pytest.param([("Rex", 0.3, 0.7), ("Mabel", 0.8, 0.2)], True, id="one of each"),
+    ],
+)
+def test_only_a_doubtful_frame_gets_a_close_look_and_no_face_is_lost(pipeline, monkeypatch, dogs, closely):
+    looks, glance = [], search.glance
+    monkeypatch.setattr(search, "glance", lambda frame, most: looks.append(most) or glance(frame, most))
+    places = sorted(face.landmarks[:, 0].mean() / 1280 for face in pipeline.run(scene(*dogs)).faces)
+    assert places == pytest.approx([across for _, across, _ in dogs], abs=0.03)
+    assert (search.CLOSE in looks) == closely
 
 
 def test_a_flat_frame_is_still_usable(pipeline):

@@ -138,8 +138,7 @@ def _bowl_of(result: Read | str) -> tuple[str, str] | None:
 def _commit(fleet: Fleet, reads: Sequence[Read]) -> list[str]:
     try:
         recorded = record(fleet, [read.observation for read in reads])
-        for read in reads:
-            fleet.storage.delete(read.key, read.version)
+        fleet.storage.delete_many({read.key: read.version for read in reads})
     except Erased:
         return ["erased"] * len(reads)
     except Exception:  # one bad household must not hold up the fleet

@@ -32,7 +32,7 @@ def fisheye(image: Image, points: Floats, strength: float) -> tuple[Image, Float
     """Barrel distortion that leaves the middle of the longer edge in place."""
     height, width = image.shape[:2]
     centre, radius = np.array([width - 1, height - 1], dtype=np.float32) / 2, max(width, height) / 2
-    x, y = np.meshgrid(np.arange(width, dtype=np.float32) - centre[0], np.arange(height, dtype=np.float32) - centre[1])
+    x, y = np.arange(width, dtype=np.float32) - centre[0], np.arange(height, dtype=np.float32)[:, None] - centre[1]
 
     def stretch(squared_distance: Floats) -> Floats:
         return (1 + strength * squared_distance / radius**2) / (1 + strength)
@@ -81,8 +81,8 @@ def shake(image: Image, share_of_width: float, rng: Generator) -> Image:
 
 
 def speckle(image: Image, deviation: float, rng: Generator) -> Image:
-    noise = deviation * rng.standard_normal((*image.shape[:2], 1), dtype=np.float32)
-    return np.clip(image + noise, 0, 255).astype(np.uint8)
+    noise = deviation * rng.standard_normal(image.shape[:2], dtype=np.float32)
+    return cv2.add(image, cv2.merge([np.floor(noise).astype(np.int16)] * 3), dtype=cv2.CV_8U)
 
 
 def _expose(image: Image, mix: Floats, contrast: float, brightness: float) -> Image:

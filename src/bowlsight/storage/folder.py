@@ -3,7 +3,7 @@
 import os
 import shutil
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -55,6 +55,10 @@ class FolderStorage:
         with suppress(FileNotFoundError):
             if _version(path.stat()) == version:
                 path.unlink()
+
+    def delete_many(self, versions: Mapping[str, str]) -> None:
+        for key, version in versions.items():
+            self.delete(key, version)
 
     def erase(self, keys: Iterable[str]) -> int:
         erased = 0

@@ -1,6 +1,6 @@
 """What every object store does."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Protocol
@@ -37,6 +37,9 @@ class Storage(Protocol):
 
     def delete(self, key: str, version: str) -> None:
         """Remove an object, unless it has been overwritten since that version was read."""
+
+    def delete_many(self, versions: Mapping[str, str]) -> None:
+        """The same for up to a thousand, by key."""
 
     def erase(self, keys: Iterable[str]) -> int:
         """Remove objects with all their old versions, and count them. A key that ends in a slash is a whole folder."""

@@ -1,7 +1,7 @@
 """Objects in an S3 bucket. Credentials and the endpoint come from boto3's usual settings."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -13,6 +13,7 @@ from bowlsight.errors import NotFound
 from bowlsight.storage.objects import Entry, Stored
 
 MISSING = {"404", "NoSuchKey", "NoSuchVersion"}
+SUPERSEDED = {"PreconditionFailed", *MISSING}
 
 
 class S3Storage:
@@ -69,8 +70,17 @@ class S3Storage:
         try:
             self._client.delete_object(**self._address(key), **condition)
         except ClientError as error:
-            if error.response["Error"]["Code"] not in {"PreconditionFailed", *MISSING}:
+            if error.response["Error"]["Code"] not in SUPERSEDED:
                 raise
+
+    def delete_many(self, versions: Mapping[str, str]) -> None:
+        listed = []
+        for key, version in versions.items():
+            if key.isprintable():
+                listed.append({"Key": self._prefix + key, "ETag" if version.startswith('"') else "VersionId": version})
+            else:  # the list is XML, which cannot hold every character that a key can
+                self.delete(key, version)
+        self._delete_listed(listed, but_for=SUPERSEDED)
 
     def erase(self, keys: Iterable[str]) -> int:
         folders: dict[str, set[str]] = defaultdict(set)
@@ -91,11 +101,17 @@ class S3Storage:
         for page in [*pages.paginate(Bucket=self._bucket, Prefix=shared)]:
             versions = [found for found in page.get("Versions", []) if whole or found["Key"] in keys]
             markers = [found for found in page.get("DeleteMarkers", []) if whole or found["Key"] in keys]
-            if doomed := [{"Key": found["Key"], "VersionId": found["VersionId"]} for found in versions + markers]:
-                if errors := self._client.delete_objects(Bucket=self._bucket, Delete={"Objects": doomed}).get("Errors"):
-                    raise OSError(f"{errors[0]['Key']} could not be erased: {errors[0]['Message']}")
-                erased += len(versions)
+            self._delete_listed(
+                [{"Key": found["Key"], "VersionId": found["VersionId"]} for found in versions + markers]
+            )
+            erased += len(versions)
         return erased
+
+    def _delete_listed(self, objects: Sequence[dict[str, str]], but_for: Container[str] = ()) -> None:
+        answer = self._client.delete_objects(Bucket=self._bucket, Delete={"Objects": objects}) if objects else {}
+        for error in answer.get("Errors", []):
+            if error["Code"] not in but_for:
+                raise OSError(f"{error['Key']} could not be removed: {error['Message']}")
 
     def _address(self, key: str) -> dict[str, Any]:
         return {"Bucket": self._bucket, "Key": self._prefix + key}

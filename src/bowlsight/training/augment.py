@@ -1,5 +1,6 @@
 """Augmentations that several parts share. Those of the camera are in `simulation.camera`."""
 
+import math
 from collections.abc import Sequence
 
 import cv2
@@ -16,7 +17,7 @@ def maybe_mirrored(example: Example, rng: Generator, twins: Sequence[int] = sche
     image, landmarks = example.image(), np.array(example.landmarks)
     if rng.random() < 0.5:
         return image, landmarks
-    return np.ascontiguousarray(image[:, ::-1]), landmarks[list(twins)] * (-1, 1) + (image.shape[1] - 1, 0)
+    return cv2.flip(image, 1), landmarks[list(twins)] * (-1, 1) + (image.shape[1] - 1, 0)
 
 
 def reframe(crop: Image, rng: Generator, shift: float = 0.025, zoom: float = 0.07, tilt: float = 0.05) -> Image:
@@ -48,10 +49,12 @@ def occlude(image: Image, rng: Generator, chance: float) -> Image:
         top, left = rng.integers(0, image.shape[:2] - sides)
         image[top : top + sides[0], left : left + sides[1]] = rng.integers(0, 256)
     if rng.random() < chance / 3:
-        y, x = np.indices(image.shape[:2]) / len(image)
+        y, x = (np.arange(side, dtype=np.float32) / len(image) for side in image.shape[:2])
         angle, width, shade = rng.normal(0, 0.3), rng.uniform(0.007, 0.025), rng.integers(0, 256)
         for turn in (angle, angle + np.pi / 2):
-            image[(x * np.cos(turn) + y * np.sin(turn) + rng.random()) % rng.uniform(0.12, 0.5) < width] = shade
+            image[
+                (x * math.cos(turn) + y[:, None] * math.sin(turn) + rng.random()) % rng.uniform(0.12, 0.5) < width
+            ] = shade
     return image
 
 

@@ -71,7 +71,7 @@ def _paste(tile: Image, photo: Image, transform: Floats) -> None:
     height, width = tile.shape[:2]
     outline = move(corners(photo.shape[1] - 3, photo.shape[0] - 3) + 1, transform)
     mask = cv2.fillConvexPoly(np.zeros((height, width), np.uint8), outline.astype(np.int32), (1,))
-    tile[:] = cv2.copyTo(warp(photo, transform, width, height), mask, tile.copy())
+    cv2.copyTo(warp(photo, transform, width, height), mask, tile)
 
 
 def _roll(rng: Generator) -> float:
