@@ -24,7 +24,8 @@ from bowlsight.vision.clips import frames_of
 from bowlsight.vision.photos import encode
 
 RATE, SECONDS_EACH = 30, 3
-PETS, STRANGER = ["Mabel", "Rex"], "Scout"
+PETS, STRANGER = ["Mabel", "Rex"], 81
+"""The stranger's seed. One that is just like enough to join a pet's visit would do so by chance."""
 
 
 def measure(bench: Bench) -> Iterator[Row]:
@@ -62,8 +63,8 @@ def _clip() -> bytes:
     background, times = room(rng, WIDTH, HEIGHT), np.arange(SECONDS_EACH * RATE) / RATE
     poses = [Pose(roll=0.2 * np.sin(3 * at), mouth=at % 1, size=0.5) for at in times]
     images = [
-        speckle(DrawnDog(CAST[name]).draw(background, replace(pose, centre=(across, 0.5))).image, 2, rng)
-        for name, across in zip([*PETS, STRANGER], (0.25, 0.75, 0.3), strict=True)
+        speckle(DrawnDog(seed).draw(background, replace(pose, centre=(across, 0.5))).image, 2, rng)
+        for seed, across in zip([*(CAST[name] for name in PETS), STRANGER], (0.25, 0.75, 0.3), strict=True)
         for pose in poses
     ]
     return as_clip(images, RATE, codec="libx264")

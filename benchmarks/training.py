@@ -26,7 +26,7 @@ def measure(bench: Bench) -> Iterator[Row]:
     shares = []
     for part in get_args(Trainable):
         examples = [STEPS[part][1](bench.pipeline, photo) for photo in photos] if part in STEPS else photos
-        name = "whole" if part == "embedder" else "default"  # the pruned one's steps also run this one, and take longer
+        name = "distilled" if part == "embedder" else "default"  # the longer of its two stages
         recipe = replace(find_recipe(part, name, epochs=1), pretrained=False, teacher=None)
         shares.append(f"{part} {_share(train(part, recipe, examples, Path(bench.folder, part))):.0%}")
     yield "Training, against ready-made tensors", ", ".join(shares), "85%"

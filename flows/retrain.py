@@ -41,7 +41,7 @@ def retrain(
 
     Args:
         part: A release's other two parts come from the live one.
-        recipe: `default`, `tiny` to try the machinery, or for the embedder `whole` or `everbowl`.
+        recipe: `default`, `tiny` to try the machinery, or for the embedder `distilled`, `pruned` or `everbowl`.
         datasets: Names given to `bowlsight data add`. Leave it empty for all.
         with_fleet: Add the photos of the households that have opted in.
         epochs: In place of the recipe's.

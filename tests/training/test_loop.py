@@ -61,8 +61,9 @@ def test_each_part_learns_and_its_export_runs_in_the_pipeline(part, examples, tm
         check(task.network, exported, pictures, 0.02)
 
 
-def test_a_transformer_is_exported_in_integers(examples, tmp_path):
-    recipe = replace(find_recipe("embedder", "tiny", 1, "test_vit"), weights="int8")
+@pytest.mark.parametrize("backbone", ["test_vit", "vit_tiny_patch16_224"])
+def test_a_transformer_is_exported_in_integers(examples, tmp_path, backbone):
+    recipe = replace(find_recipe("embedder", "tiny", 1, backbone), weights="int8")
     exported = to_onnx(train("embedder", recipe, examples, tmp_path, CPU))
     assert b"MatMulInteger" in exported
     assert b"q_num_heads" in exported

@@ -35,19 +35,20 @@ def test_heads_and_units_that_repeat_others_or_do_nothing_are_the_ones_to_go(see
     assert (network(pixels[64:]) - before).norm() < 0.05 * before.norm()
 
 
-def test_a_pruned_embedder_learns_from_its_parent_and_an_untuned_teacher_and_resumes(tmp_path):
+@pytest.mark.parametrize(("cuts", "units"), [({}, 192), ({"patch": 32, "widths": ((1, 64), (2, 96))}, 64)])
+def test_an_embedder_learns_from_its_parent_and_an_untuned_teacher_and_resumes(tmp_path, cuts, units):
     drawn = [*draw_dogs(range(6), 6, "train"), *draw_dogs(range(6, 9), 3, "val")]
     crops = [replace(example, photo=encode(example.image()[:, 40:280])) for example in drawn]
     parent = replace(find_recipe("embedder", "tiny", 1, "test_vit"), weights="int8")
     teacher = replace(find_recipe("embedder", "tiny"), epochs=0, dimensions=32)
-    recipe = replace(parent, parent=parent, teacher=teacher, patch=32, widths=((1, 64), (2, 96)), epochs=3)
+    recipe = replace(parent, parent=parent, teacher=teacher, epochs=3, **cuts)
     task = train("embedder", recipe, crops, tmp_path, CPU)
     assert task.history[-1]["loss"] < task.history[0]["loss"]
     assert b"MatMulInteger" in to_onnx(task)
-    assert task.network.backbone.blocks[0].mlp.fc1.out_features == 64
+    assert task.network.backbone.blocks[0].mlp.fc1.out_features == units
     assert train("embedder", recipe, crops, tmp_path, CPU).validate() == task.validate()
 
 
-def test_another_backbone_is_not_cut_to_the_default_ones_widths():
-    assert find_recipe("embedder", "default").widths
-    assert not find_recipe("embedder", "default", backbone="resnet18").widths
+def test_another_backbone_is_not_cut_to_the_widths_of_the_recipes_own():
+    assert find_recipe("embedder", "pruned").widths
+    assert not find_recipe("embedder", "pruned", backbone="resnet18").widths

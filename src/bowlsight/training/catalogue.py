@@ -34,19 +34,23 @@ TEACHER = EmbedderRecipe(
     batch=48, weight_decay=0.05, layer_decay=0.7, precision="bfloat16", keep="last",
 )  # fmt: skip
 
-WHOLE = EmbedderRecipe(
+DISTILLED = EmbedderRecipe(
     "vit_small_patch14_dinov2.lvd142m", size=112, epochs=8, learning_rate=2e-4, batch=48, weight_decay=0.05,
     layer_decay=0.85, precision="bfloat16", weights="int8", arcface_weight=0.02, teacher=TEACHER, keep="last",
 )  # fmt: skip
 
+# Its teacher is not tuned, and so makes other mistakes than the parent does.
+REFINED = replace(
+    DISTILLED, parent=DISTILLED, pretrained=False, epochs=2, learning_rate=3e-5, arcface_weight=0.01,
+    teacher=replace(TEACHER, epochs=0, dimensions=192),
+)  # fmt: skip
+
 # Half the arithmetic. The widths follow one ranking of all heads and units, by harm done for arithmetic saved.
-# The teacher is not tuned, and so its mistakes are not the parent's.
 PRUNED = replace(
-    WHOLE, parent=WHOLE, pretrained=False, epochs=13, learning_rate=5e-5, layer_decay=0.89, arcface_weight=0.01,
-    patch=16, widths=(
+    REFINED, epochs=13, learning_rate=5e-5, layer_decay=0.89, patch=16,
+    widths=(
         (5, 1088), (6, 1216), (5, 1152), (5, 1024), (5, 896), (6, 768), (4, 576), (4, 640), (5, 576), (5, 832), (6, 960)
     ),
-    teacher=replace(TEACHER, epochs=0, dimensions=192),
 )  # fmt: skip
 
 EMOTION_TEACHER = ClassifierRecipe(
@@ -98,8 +102,9 @@ RECIPES: dict[Subject, dict[str, Recipe]] = {
         "tiny": LandmarkRecipe(**vars(TINY)),
     },
     "embedder": {
-        "default": PRUNED,
-        "whole": WHOLE,
+        "default": REFINED,
+        "distilled": DISTILLED,
+        "pruned": PRUNED,
         "everbowl": EVERBOWL,
         "tiny": EmbedderRecipe(**vars(TINY), dimensions=64),
     },
@@ -131,7 +136,7 @@ def find_recipe(
     if not (recipe := RECIPES[part].get(name)):
         raise NotFound(f"there is no {part} recipe {name!r}; choose from {', '.join(RECIPES[part])}")
     if (backbone or size) and isinstance(recipe, EmbedderRecipe):
-        recipe = recipe.parent or recipe  # its widths suit one network only
+        recipe = recipe.parent or recipe  # the second stage is fitted to one network
     return replace(
         recipe, epochs=epochs or recipe.epochs, backbone=backbone or recipe.backbone, size=size or recipe.size
     )

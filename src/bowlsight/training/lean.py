@@ -31,7 +31,8 @@ def _attend(queries: Tensor, keys: Tensor, values: Tensor, heads: int) -> Tensor
 @torch.no_grad()
 def streamline(transformer: Any) -> None:
     """For export: fewer steps, and matrix products, which can run in integers, wherever there are weights."""
-    transformer.patch_embed = _Patches(transformer.patch_embed)
+    if type(transformer.patch_embed) is PatchEmbed and not transformer.dynamic_img_size:
+        transformer.patch_embed = _Patches(transformer.patch_embed)
     for block in transformer.blocks:
         for layer, scale in ((block.attn.proj, block.ls1), (block.mlp.fc2, block.ls2)):
             layer.weight.copy_(scale(layer.weight.T).T)
@@ -54,8 +55,6 @@ class _Patches(nn.Module):
 def is_plain(backbone: Any) -> bool:
     """Whether `class_token` computes all that this backbone does."""
     if type(backbone) is not VisionTransformer or backbone.global_pool != "token":
-        return False
-    if type(backbone.patch_embed) not in (PatchEmbed, _Patches) or backbone.dynamic_img_size:
         return False
     block: Any = backbone.blocks[0]
     extras = backbone.fc_norm, block.attn.q_norm, block.attn.norm, block.mlp.norm

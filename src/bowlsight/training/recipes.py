@@ -75,9 +75,9 @@ class EmbedderRecipe(Recipe):
     judged_by: Literal["eer", "fleet_rank1"] = "eer"
     """`fleet_rank1` holds out two photos of each of the fleet's pets. With no such pets it is rank-1 on `val`."""
     parent: Self | None = None
-    """A vision transformer that is trained first, and then cut down to this one's `patch` and `widths`."""
+    """Trained first. This one starts from its weights, cut down to any `patch` and `widths`."""
     patch: int | None = None
-    """Pixels a side. Larger patches are fewer."""
+    """Of a vision transformer, in pixels a side. Larger patches are fewer."""
     widths: tuple[tuple[int, int], ...] = ()
     """The attention heads and the hidden units of each block, from the first."""
 

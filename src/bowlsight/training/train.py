@@ -18,8 +18,8 @@ from bowlsight.training.export import CHECKED, export
 from bowlsight.training.landmarks import LandmarkTask, landmark_network
 from bowlsight.training.loop import OnEpoch, fit
 from bowlsight.training.networks import Classifier, Detector, Embedder, Network
-from bowlsight.training.pruned import PrunedTask
 from bowlsight.training.recipes import ClassifierRecipe, EmbedderRecipe, LandmarkRecipe, Recipe
+from bowlsight.training.refined import RefinedTask
 from bowlsight.training.task import Task
 
 AnyTask = TypeVar("AnyTask", bound=Task)
@@ -52,7 +52,7 @@ def train(
         parent = embedder(f"{name}-parent", recipe.parent) if recipe.parent else None
         torch.manual_seed(recipe.seed)
         if parent:
-            return trained(PrunedTask(name, recipe, examples, teacher, parent))
+            return trained(RefinedTask(name, recipe, examples, teacher, parent))
         return trained(EmbedderTask(name, recipe, examples, teacher))
 
     def classifier(name: str, recipe: ClassifierRecipe) -> ClassifierTask:

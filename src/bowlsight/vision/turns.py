@@ -10,17 +10,14 @@ from bowlsight.vision.geometry import Floats, Image
 from bowlsight.vision.landmarks import upright_angle
 
 LIKELY_A_FACE = 0.4
-PLAIN, MOST_TILT = 0.62, 0.7
+CLEAR_ENOUGH, MOST_TILT = 0.75, 0.7
 """A face that is this clear, and within these radians of upright, settles which way is up."""
-CLEAR_ENOUGH, LEAST_GAIN = 0.75, 1.45
-"""For a turn to be believed, the face must be so clear, and so much clearer than it was.
-
-A dog in profile can look much alike on its side.
-"""
+LEAST_GAIN = 1.45
+"""In clarity, for a turn to be believed. A dog in profile can look much alike on its side."""
 
 
 def is_plain(face: Detection) -> bool:
-    return face.clarity >= PLAIN and abs(upright_angle(face.eyes_and_nose)) <= MOST_TILT
+    return face.clarity >= CLEAR_ENOUGH and abs(upright_angle(face.eyes_and_nose)) <= MOST_TILT
 
 
 def any_way_up(detect: Callable[[Image], list[Detection]], image: Image) -> list[Detection]:

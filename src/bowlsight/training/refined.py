@@ -1,4 +1,4 @@
-"""Trains an embedder that was cut out of a larger one, until it gives that one's answers again."""
+"""Trains an embedder that starts from another, whole or pruned."""
 
 import copy
 from collections.abc import Iterator, Sequence
@@ -21,7 +21,7 @@ VIEWS_TO_PRUNE_BY = 768
 CROPS_TO_TURN_BY = 3000
 
 
-class PrunedTask(EmbedderTask):
+class RefinedTask(EmbedderTask):
     """Its lesson is what the parent says of the very same view, plus what any teacher said of the clean crop."""
 
     def __init__(
@@ -41,8 +41,10 @@ class PrunedTask(EmbedderTask):
 
     def prepare(self) -> None:
         network = copy.deepcopy(self._parent).requires_grad_()
-        network.backbone.set_input_size(self.recipe.size, self.recipe.patch)
-        prune(network.backbone, self.recipe.widths, self._outputs_of(network))
+        if self.recipe.patch:
+            network.backbone.set_input_size(self.recipe.size, self.recipe.patch)
+        if self.recipe.widths:
+            prune(network.backbone, self.recipe.widths, self._outputs_of(network))
         self.network.load_state_dict(network.state_dict())
         chosen = self._few_of_each_dog()
         self._start_centres(chosen, self.eval().embed([self._train[index] for index in chosen]))
