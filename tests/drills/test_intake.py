@@ -26,7 +26,7 @@ def test_the_audit_sees_each_kind_of_fault(ledger):
         pytest.param("s3", r"GET /\S+/inbox/\S+jpg", 2, id="reading"),
         pytest.param("s3", FILING, 2, id="filing"),
         pytest.param("database", "INSERT INTO sightings", 0, id="committing"),
-        pytest.param("s3", r"DELETE /\S+/inbox/", 2, id="clearing", marks=pytest.mark.quick),
+        pytest.param("s3", r"<Key>\S*inbox/", 0, id="clearing", marks=pytest.mark.quick),
     ],
 )
 def test_ingest_killed_while(site, ledger, settle, store, step, skip):

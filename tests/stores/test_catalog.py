@@ -84,5 +84,5 @@ def test_a_look_up_outlives_the_loss_of_its_connection(postgres):
     ((before,),) = catalog.look_up(whose := text("SELECT pg_backend_pid()"))
     with catalog.writing() as session:
         session.execute(text("SELECT pg_terminate_backend(:pid, 5000)"), {"pid": before})
-    assert catalog.look_up(whose)[0][0] != before
+    assert catalog.look_up(whose).scalar_one() != before
     catalog.close()

@@ -69,9 +69,10 @@ def test_a_transformer_is_exported_in_integers(examples, tmp_path, backbone):
     assert b"q_num_heads" in exported
 
 
-def test_convolutions_are_exported_in_integers_with_their_pooling(examples, tmp_path):
-    recipe = replace(find_recipe("landmarks", "tiny", 1), weights="int8")
-    exported = to_onnx(train("landmarks", recipe, examples, tmp_path, CPU))
+@pytest.mark.parametrize("part", ["detector", "landmarks"])
+def test_convolutions_are_exported_in_integers_with_their_pooling(examples, tmp_path, part):
+    recipe = replace(find_recipe(part, "tiny", 1), weights="int8")
+    exported = to_onnx(train(part, recipe, examples, tmp_path, CPU))
     assert b"QuantizeLinear" in exported
     assert b"GlobalAveragePool" in exported
 

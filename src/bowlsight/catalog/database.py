@@ -1,12 +1,11 @@
 """Connections, transactions and migrations."""
 
 import sqlite3
-from collections.abc import Sequence
 from contextlib import AbstractContextManager, closing
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Connection, Executable, NullPool, Row, create_engine, event, make_url, text
+from sqlalchemy import Connection, Executable, NullPool, Result, create_engine, event, make_url, text
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session, sessionmaker
 
@@ -31,16 +30,16 @@ class Catalog:
         """All its queries see the catalog as it was at one moment."""
         return self._readers()
 
-    def look_up(self, query: Executable, **values: object) -> Sequence[Row[*tuple[Any, ...]]]:
+    def look_up(self, query: Executable, **values: object) -> Result[*tuple[Any, ...]]:
         """In one round trip, with no transaction and no test of the connection: for what every request asks."""
         with Session(self._single) as session:
             try:
-                return session.execute(query, values).all()
+                return session.execute(query, values).freeze()()
             except DBAPIError as error:
                 if not error.connection_invalidated:
                     raise
                 session.rollback()
-                return session.execute(query, values).all()
+                return session.execute(query, values).freeze()()
 
     def writing(self) -> AbstractContextManager[Session]:
         """A transaction that commits when its block ends."""

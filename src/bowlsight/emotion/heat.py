@@ -19,9 +19,9 @@ def heat_map(activations: Floats, side: int) -> Floats:
     """From 0 to 1: each cell's projection on the first principal component."""
     cells = activations.reshape(-1, activations.shape[-1]).astype(float)
     centred = cells - cells.mean(axis=0)
-    projection = (
-        np.linalg.eigh(centred @ centred.T).eigenvectors[:, -1] * centred.any()
-    )  # cells are fewer than channels
+    # From the cells' products with each other, since they are fewer than the channels.
+    strengths, components = np.linalg.eigh(centred @ centred.T)
+    projection = components[:, -1] * strengths[-1]
     # A component's sign is arbitrary. The crop is of a face, so the side that is stronger in the middle is taken.
     grid = projection.reshape(activations.shape[:2])
     middle = np.outer(*(np.hanning(length + 2)[1:-1] for length in grid.shape))

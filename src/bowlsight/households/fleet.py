@@ -40,8 +40,7 @@ class Fleet:
                     put_release(self.storage, bundle)
 
     def live_release(self, kind: Kind = "identification") -> str:
-        ((digest,),) = self.catalog.look_up(LIVE, kind=kind)
-        return str(digest)
+        return str(self.catalog.look_up(LIVE, kind=kind).scalar_one())
 
     def load(self, kind: Kind, digest: str) -> Pipeline | EmotionReader:
         return self.emotion_reader(digest) if kind == "emotion" else self.pipeline(digest)

@@ -99,9 +99,8 @@ def store_gallery(fleet: Fleet, household: str, release: Release, vectors: Vecto
         session.add_all(Embedding(**owner, photo=photo, **vars(vectors[photo])) for photo in wanted & vectors.keys())
         if wanted <= vectors.keys():
             means = gallery_of(session, household, release).means
-            listed = {
-                pet: None if mean is None else mean.astype(float).round(8).tolist() for pet, mean in means.items()
-            }
+            # Short numbers are much quicker to read back.
+            listed = {pet: None if m is None else m.astype(float).round(8).tolist() for pet, m in means.items()}
             names = {pet.id: pet.name for pet in pets_of(session, household)}
             session.merge(StoredGallery(**owner, revision=revision, names=names, means=listed))
 

@@ -101,9 +101,8 @@ class S3Storage:
         for page in [*pages.paginate(Bucket=self._bucket, Prefix=shared)]:
             versions = [found for found in page.get("Versions", []) if whole or found["Key"] in keys]
             markers = [found for found in page.get("DeleteMarkers", []) if whole or found["Key"] in keys]
-            self._delete_listed(
-                [{"Key": found["Key"], "VersionId": found["VersionId"]} for found in versions + markers]
-            )
+            doomed = [{"Key": found["Key"], "VersionId": found["VersionId"]} for found in versions + markers]
+            self._delete_listed(doomed)
             erased += len(versions)
         return erased
 

@@ -43,12 +43,13 @@ def merge_cells(cells: Floats, min_score: float) -> list[Detection]:
     detections: list[Detection] = []
     while len(cells) and len(detections) < MAX_FACES:
         scores = _probability(cells[:, 0])
-        agree = overlap(cells[best := scores.argmax(), 1:5], cells[:, 1:5]) > SAME_FACE_OVERLAP
+        best = scores.argmax()
+        agree = overlap(cells[best, 1:5], cells[:, 1:5]) > SAME_FACE_OVERLAP
         agree[best] = True  # even if its box has no area
-        mean = (votes := scores[agree] ** 2) @ cells[agree] / votes.sum()
-        detections.append(
-            face := Detection(float(scores[best]), mean[1:5], mean[5:11].reshape(3, 2), _probability(mean[11:]))
-        )
+        votes = scores[agree] ** 2
+        mean = votes @ cells[agree] / votes.sum()
+        face = Detection(float(scores[best]), mean[1:5], mean[5:11].reshape(3, 2), _probability(mean[11:]))
+        detections.append(face)
         if len(cells := cells[~agree]):
             # A weaker box around the same eyes is the same dog, however little the two overlap.
             apart = abs(as_complex(cells[:, 5:11].reshape(-1, 3, 2) - face.eyes_and_nose).sum(axis=1)) / 3
