@@ -23,7 +23,7 @@ drills: install
 check-deploy: install
 	.ci/with-deploy-tools $(BIN)/pytest tests/deploy $(if $(ONLY),-k "$$ONLY")
 
-# About half an hour. Ultralytics only builds the reference's detector, and would bring a second OpenCV with it.
+# About 20 minutes. Ultralytics only builds the reference's detector, and would bring a second OpenCV with it.
 bench: install
 	$(BIN)/pip install --quiet --no-deps --constraint constraints.txt ultralytics
 	.ci/with-services $(BIN)/python -m benchmarks $(ONLY) $(if $(PHOTOS),--photos "$$PHOTOS")
