@@ -32,7 +32,7 @@ def measure(bench: Bench) -> Iterator[Row]:
     yield f"Ingesting {many:,} photos from S3", figure, "70%"
     yield "The bare pipeline with only the same S3 calls", f"{moving / bare:.0%} of it without them", ""
     figure = f"{long / short:.1f}x the time; {large:.0f} MB against {small:.0f} MB"
-    yield f"The same against {few:,}", figure, "11x; no more memory"
+    yield f"Ingesting those, against {few:,}", figure, "11x; no more memory"
 
 
 def _seconds_to_move(bench: Bench, storage: Storage) -> float:

@@ -1,15 +1,13 @@
 """Trains an embedder that starts from another, whole or pruned."""
 
 import copy
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-import numpy as np
 import torch
 from numpy.random import default_rng
 from torch import Tensor
 
 from bowlsight.datasets.example import Example
-from bowlsight.spread import batched
 from bowlsight.training.embedder import EmbedderTask
 from bowlsight.training.networks import Embedder
 from bowlsight.training.projection import turning
@@ -44,7 +42,9 @@ class RefinedTask(EmbedderTask):
         if self.recipe.patch:
             network.backbone.set_input_size(self.recipe.size, self.recipe.patch)
         if self.recipe.widths:
-            prune(network.backbone, self.recipe.widths, self._outputs_of(network))
+            rng = default_rng(self.recipe.seed)
+            views = (self.image(index, rng) for index in self.order(rng)[:VIEWS_TO_PRUNE_BY])
+            prune(network.backbone, self.recipe.widths, self._outputs(views, network))
         self.network.load_state_dict(network.state_dict())
         chosen = self._few_of_each_dog()
         self._start_centres(chosen, self.eval().embed([self._train[index] for index in chosen]))
@@ -55,11 +55,3 @@ class RefinedTask(EmbedderTask):
     @torch.no_grad()
     def lesson(self, batch: Batch) -> Tensor:
         return self._parent(batch["image"]) + batch.get("lesson", 0)
-
-    def _outputs_of(self, network: Embedder) -> Iterator[Tensor]:
-        rng, device = default_rng(self.recipe.seed), self.centres.device
-        views = (self.image(index, rng) for index in self.order(rng)[:VIEWS_TO_PRUNE_BY])
-        for batch in batched(views, self.recipe.batch):
-            with self.autocast(device):
-                output = network(torch.from_numpy(np.stack(batch)).to(device))
-            yield output

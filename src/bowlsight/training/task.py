@@ -62,12 +62,12 @@ class Task(nn.Module, ABC):
     def shrunk(self, crop: Image) -> Image:
         return rescale(crop, self.recipe.size / len(crop))
 
+    @torch.no_grad()
     def predict(self, images: Iterable[Image], through: Callable[[Tensor], Tensor] | None = None) -> Floats:
         """The network's outputs, or those of one part of it."""
         outputs = self._outputs(images, through or self.network)
         return np.concatenate([output.float().cpu().numpy() for output in outputs])
 
-    @torch.no_grad()
     def _outputs(self, images: Iterable[Image], through: Callable[[Tensor], Tensor]) -> Iterator[Tensor]:
         device = next(self.parameters()).device
         for batch in batched(images, self.recipe.batch):
